@@ -1,0 +1,1 @@
+"""File → table → design matrix, and results back out to files."""

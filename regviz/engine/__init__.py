@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: losses, penalties, solvers, validation and geometry."""

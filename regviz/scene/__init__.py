@@ -1,0 +1,1 @@
+"""Scene (every choice the user made) → Frame (all that is drawn); saved files; lessons."""

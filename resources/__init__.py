@@ -1,0 +1,1 @@
+"""Example data, lessons, the icon and licence notices."""
