@@ -1,0 +1,109 @@
+"""A file as it was read: named columns of equal length, each of one kind."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regviz.data.options import ReadOptions
+from regviz.errors import InputError
+
+Kind = Literal["number", "category", "date", "text", "empty"]
+
+MISSING_LEVEL = "(missing)"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers are in `values`, NaN where missing. Any other kind is `codes` into the sorted `levels`, −1 where missing.
+
+    `left_out` is the reason why the column is not a feature by default.
+    """
+
+    name: str
+    kind: Kind
+    missing: int
+    mean: float | None = None
+    left_out: str | None = None
+    values: NDArray[np.float64] | None = None
+    codes: NDArray[np.int32] | None = None
+    levels: tuple[str, ...] = ()
+
+    def present(self) -> NDArray[np.bool_]:
+        """Which rows have a value."""
+        return ~np.isnan(self.values) if self.values is not None else self.categories()[0] >= 0
+
+    def categories(self) -> tuple[NDArray[np.int32], tuple[str, ...]]:
+        """Codes and levels for a column of any kind: each distinct number is a level too."""
+        if self.codes is not None:
+            return self.codes, self.levels
+        assert self.values is not None
+        distinct = np.unique(self.values[self.present()])
+        codes = np.where(self.present(), np.searchsorted(distinct, self.values), -1).astype(np.int32)
+        return codes, tuple(map(format_number, distinct.tolist()))
+
+    def labels(self) -> NDArray[np.intp]:
+        """A group label from 0 up for each row. Equal cells share one, and so do missing cells."""
+        return np.unique(self.categories()[0] if self.values is None else self.values, return_inverse=True)[1]
+
+    def text(self, row: int) -> str:
+        """One cell as it was understood; empty if it is missing."""
+        if self.values is not None:
+            return "" if np.isnan(self.values[row]) else format_number(float(self.values[row]))
+        code = self.categories()[0][row]
+        return "" if code < 0 else self.levels[code]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`reading` holds the options with the guesses filled in, and `sheets` a workbook's sheet names."""
+
+    name: str
+    rows: int
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...]
+    reading: ReadOptions
+    sheets: tuple[str, ...] = ()
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: str) -> Column:
+        found = self.by_name.get(name) or self.by_name.get(" ".join(name.split()))
+        if found is None:
+            raise no_such_column(self.name, name, list(self.by_name))
+        return found
+
+
+def no_such_column(file: str, name: str, names: list[str]) -> InputError:
+    by_lowercase = {known.lower(): known for known in names}
+    close = get_close_matches(name.lower(), list(by_lowercase)[:2000], n=1)
+    hint = f"Did you mean {quoted(by_lowercase[close[0]])}?" if close else f"Its columns are {listed(names, 12)}."
+    return InputError(f"{file} has no column {quoted(name)}. {hint}")
+
+
+def format_number(value: float) -> str:
+    """The shortest text that reads back as `value`: 3, not 3.0."""
+    return repr(value + 0.0).removesuffix(".0")
+
+
+def quoted(text: str) -> str:
+    """Users' text for a one-line message."""
+    line = "".join(character if character.isprintable() else " " for character in text[:61])
+    return f"“{line}”" if len(line) <= 60 else f"“{line[:59]}…”"
+
+
+def listed(texts: list[str], limit: int = 5) -> str:
+    return shortened([quoted(text) for text in texts[:limit]], len(texts))
+
+
+def shortened(shown: list[str], total: int) -> str:
+    return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
