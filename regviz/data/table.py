@@ -1,5 +1,6 @@
 """A file as it was read: named columns of equal length, each of one kind."""
 
+import unicodedata
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -107,3 +108,8 @@ def shortened(shown: list[str], total: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def spelling_key(text: str) -> str:
+    """Equal for texts that differ only in case, letter width or a final full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")

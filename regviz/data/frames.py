@@ -1,0 +1,67 @@
+"""Tables whose columns already have types: data frames and Parquet files."""
+
+import io
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from regviz.data.body import Body
+from regviz.data.cells import DATE, PLAIN, WORD, Cells, classify, trimmed
+from regviz.data.limits import check_shape
+from regviz.errors import InputError, Progress
+
+PARQUET = b"PAR1"
+
+
+def to_polars(frame: Any) -> pl.DataFrame:
+    """Polars' own conversion from pandas needs pyarrow, so this one goes through NumPy."""
+    if isinstance(frame, pl.LazyFrame):
+        frame = frame.collect()
+    if isinstance(frame, pl.DataFrame):
+        return frame.select(pl.exclude(pl.Object))
+    if not hasattr(frame, "iloc") or frame.ndim != 2:
+        raise InputError(f"Expected a path, or a pandas or polars data frame, not {type(frame).__name__}.")
+    if any(name is not None for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    columns: dict[str, pl.Series] = {}
+    for label, column in frame.items():
+        name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+        while name in columns:
+            name += " "  # the reader trims names, and numbers those that repeat
+        if column.dtype.kind in "iuf":
+            columns[name] = pl.Series(column.to_numpy(dtype=float, na_value=np.nan))
+        else:
+            texts = [None if gap else str(cell) for cell, gap in zip(column, column.isna(), strict=True)]
+            columns[name] = pl.Series(texts, dtype=pl.Categorical if column.dtype == "category" else pl.String)
+    return pl.DataFrame(columns)
+
+
+def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
+    try:
+        lazy = pl.scan_parquet(io.BytesIO(content))
+        check_shape(name, lazy.select(pl.len()).collect().item(), len(lazy.collect_schema()))
+        frame = pl.read_parquet(io.BytesIO(content))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(f"{name} is a damaged Parquet file, or one that was not written to its end.") from error
+    body = Body(frame.columns, Cells.blank(frame.width, frame.height), np.arange(1, frame.height + 1), "row")
+    for index, column in enumerate(frame.iter_columns()):
+        progress(index / frame.width)
+        if column.dtype.is_numeric():
+            values = column.cast(pl.Float64).to_numpy()
+            finite, infinite = np.isfinite(values), np.isinf(values)
+            body.cells.values[index, finite] = values[finite]
+            body.cells.styles[index] = finite * PLAIN + infinite * WORD
+            if infinite.any():
+                body.texts[index] = trimmed(column.cast(pl.String))
+        elif column.dtype.is_nested() or column.dtype == pl.Binary:
+            body.notes.append(f"Column {index + 1} holds lists or bytes, and was read as empty.")
+        else:
+            texts = column.dt.to_string() if column.dtype.is_temporal() else column.cast(pl.String)
+            body.texts[index] = trimmed(texts)
+            body.cells.put(index, classify(texts))
+            if column.dtype.is_temporal():
+                body.cells.styles[index, column.is_not_null().to_numpy()] = DATE
+            elif column.dtype in (pl.Categorical, pl.Enum):
+                body.categorical.add(index)
+    return body

@@ -1,0 +1,101 @@
+"""The rows of a text file or a sheet, before anything is known of headers or kinds."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from regviz.data.cells import EMPTY, PLAIN, Cells, classify, trimmed
+from regviz.errors import Progress, ignore_progress
+
+BLOCK_CELLS = 400_000
+Indices = NDArray[np.intp]
+Result = TypeVar("Result")
+
+
+class Scan(NamedTuple):
+    """`cells` are (columns, rows). `fields` counts each row's fields, and `reach` those up to its last filled one."""
+
+    cells: Cells
+    fields: Indices
+    reach: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Records that `split` turns into lists of fields, a block at a time, so that all fields never exist at once.
+
+    `lines` numbers the records as the user's editor does, and `unit` is what that editor calls one. `stored` marks,
+    as (rows, columns), the cells that a workbook holds as numbers, whose spelling is therefore not in doubt.
+    """
+
+    records: pl.Series
+    lines: Indices
+    split: Callable[[pl.Series], pl.Series]
+    unit: str = "line"
+    stored: NDArray[np.bool_] | None = None
+
+    def row(self, index: int) -> list[str]:
+        return trimmed(self._fields(np.array([index]))[0]).to_list()
+
+    def count_fields(self, rows: Indices) -> Indices:
+        return self._fields(rows)[1]
+
+    def scan(self, rows: Indices, width: int, progress: Progress = ignore_progress) -> Scan:
+        """Classify the first `width` fields of each of `rows`."""
+        scan = Scan(Cells.blank(width, len(rows)), np.zeros(len(rows), np.intp), np.zeros(len(rows), np.intp))
+
+        def scan_block(block: slice) -> None:
+            texts, counts = self._fields(rows[block])
+            cells = classify(texts)
+            if self.stored is not None:
+                cells.styles[self.stored[rows[block]].ravel() & (cells.styles > PLAIN)] = PLAIN
+            starts = np.cumsum(counts) - counts
+            position = np.arange(len(texts)) - np.repeat(starts, counts)
+            scan.fields[block] = counts
+            scan.reach[block] = np.maximum.reduceat((position + 1) * (cells.styles != EMPTY), starts)
+            if (counts == width).all():
+                scan.cells.put(np.s_[:, block], Cells(*(array.reshape(-1, width).T for array in cells)))
+            else:
+                inside = position < width
+                row = np.repeat(np.arange(len(counts)) + block.start, counts)
+                scan.cells.put((position[inside], row[inside]), cells.at(inside))
+
+        list(_in_blocks(scan_block, len(rows), width, progress))
+        return scan
+
+    def texts(self, rows: Indices, columns: Indices, progress: Progress = ignore_progress) -> list[pl.Series]:
+        """The trimmed texts of some columns."""
+        if not (len(rows) and len(columns)):
+            return [pl.Series(dtype=pl.String) for _ in columns]
+
+        def gather_block(block: slice) -> pl.Series:
+            texts, counts = self._fields(rows[block])
+            index = np.where(columns < counts[:, None], (np.cumsum(counts) - counts)[:, None] + columns, len(texts))
+            return trimmed(texts.append(pl.Series([""])).gather(index.ravel()))
+
+        width = int(self.count_fields(rows[:1])[0])
+        texts = pl.concat(_in_blocks(gather_block, len(rows), width, progress), rechunk=True)
+        by_column = texts.gather(np.arange(len(texts)).reshape(len(rows), -1).T.ravel())
+        return [by_column.slice(start, len(rows)) for start in range(0, len(texts), len(rows))]
+
+    def _fields(self, rows: Indices) -> tuple[pl.Series, Indices]:
+        lists = self.split(self.records.gather(rows))
+        return lists.explode(), lists.list.len().to_numpy().astype(np.intp)
+
+
+def _in_blocks(work: Callable[[slice], Result], rows: int, width: int, progress: Progress) -> Iterator[Result]:
+    """Run `work` over blocks of rows on a few threads, which is worthwhile because polars releases the GIL."""
+    step = max(1, BLOCK_CELLS // width)
+    blocks = [slice(start, start + step) for start in range(0, rows, step)]
+    pool = ThreadPoolExecutor(min(4, pl.thread_pool_size()))
+    try:
+        for done, result in enumerate(pool.map(work, blocks), start=1):
+            progress(done / len(blocks))
+            yield result
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,183 @@
+"""Where the table starts: which row holds the names, if any does, and what they are."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regviz.data.body import place
+from regviz.data.cells import DATE, EMPTY, PLAIN, VAGUE, WORD, Cells
+from regviz.data.grid import Grid, Indices
+from regviz.data.limits import check_shape
+from regviz.data.table import quoted
+from regviz.errors import InputError
+
+HEAD_ROWS = 300
+HEAD_CELLS = 600_000
+UNIT = (
+    r"[kcmµμnd]?(?:g|m|l|L|s|W|Wh|J|V|Pa|Hz|mol)[²³23]?(?:/\w+[²³]?)?|°[CF]?|deg ?[CF]?|min|hr?s?|yrs?|years?|days?"
+    r"|lbs?|oz|ft|in|mi|mph|mpg|ppm|ppb|bpm|kcal|mmHg|hPa|bar|psi|hp|cc|rpm|dB|[KMGT]B"
+)
+_UNITS_CELL = re.compile(rf"[(\[].*[)\]]|{UNIT}|[-%$€£]|USD|EUR|units?|count")
+
+
+class Header(NamedTuple):
+    """`row` indexes the grid, and is None if the table has no names. Data begins at the row `start`."""
+
+    row: int | None
+    start: int
+    names: list[str]
+    notes: list[str]
+
+
+def find_header(grid: Grid, name: str, chosen: int | None) -> Header:
+    first = int(np.searchsorted(grid.lines, chosen or 0))
+    rows = np.arange(first, min(len(grid.lines), first + HEAD_ROWS))
+    if chosen and (chosen < 0 or not rows.size or grid.lines[first] != chosen or not any(grid.row(first))):
+        raise InputError(f"{name} has no column names on {grid.unit} {chosen}: it is blank, or not in the file.")
+    widest = int(grid.count_fields(rows[:12]).max())
+    check_shape(name, 1, widest)
+    rows = rows[: max(12, HEAD_CELLS // widest)]
+    width = int(np.median(grid.count_fields(rows)) + 0.5)
+    check_shape(name, len(grid.lines) - 1, width)
+    scan = grid.scan(rows, width)
+    filled = scan.reach > 0
+    if not filled.any():
+        raise InputError(f"{name} is empty.")
+    head = _Head(grid, rows[filled], scan.cells.at(np.s_[:, filled]), scan.reach[filled])
+    if chosen:
+        row, start = first, first + 1 + head.has_units_after(0)
+    else:
+        row, start = head.locate(named=chosen is None)
+    notes = []
+    if skipped := [index for index in head.rows if index < start and index != row]:
+        text = quoted(" ".join(grid.row(skipped[0])).strip())
+        notes.append(f"Skipped {place(grid.unit, grid.lines[skipped])} above the data ({text}).")
+    if row is None:
+        if chosen is None:
+            notes.append(f"{grid.unit.capitalize()} {grid.lines[start]} looks like data, so the columns are numbered.")
+        return Header(None, start, [f"column {index + 1}" for index in range(width)], notes)
+    names = grid.row(row)
+    names[0] = names[0].removeprefix("# ") if not re.match(r"# (?:of )", names[0]) else names[0]
+    return Header(row, start, names, notes)
+
+
+class _Head:
+    """The first filled rows, judged against what the columns usually hold."""
+
+    def __init__(self, grid: Grid, rows: Indices, cells: Cells, reach: Indices) -> None:
+        self.grid, self.rows, self.cells, self.reach = grid, rows, cells, reach
+        lower = cells.styles[:, max(len(rows) // 3, min(1, len(rows) - 1)) :]
+        self.numeric = (lower >= DATE).sum(axis=1) > (lower == WORD).sum(axis=1)
+        self.words = np.isin(cells.styles[self.numeric], (WORD, VAGUE)).sum(axis=0)
+        self.numbers = (cells.styles[self.numeric] >= DATE).sum(axis=0)
+        self.filled = (cells.styles != EMPTY).sum(axis=0)
+        self.usual = float(np.median(self.filled))
+        self.wide = (self.filled > self.usual / 2) | ((self.filled > 1) & (reach >= np.median(reach)))
+
+    def locate(self, named: bool) -> tuple[int | None, int]:
+        wordy = self.wide & (self.words > 0) & (self.words >= self.numbers)
+        top = self._after_preamble(wordy)
+        data = self.wide & ~wordy & (self.filled >= min(3, self.usual))
+        first_data = next((index for index in range(top, len(data)) if data[index]), len(data))
+        candidates = [index for index in range(top, first_data) if wordy[index]]
+        first_wide = first_data if first_data < len(data) else top
+        if not named:
+            return None, int(self.rows[candidates[0] if candidates else first_wide])
+        if (
+            first_data < len(data)
+            and self._is_names_among_numbers(first_data, alone=not candidates)
+            and not any(self.filled[index] >= self.filled[first_data] for index in candidates)
+        ):
+            candidates = [first_data]
+        if not candidates:
+            while first_wide > 0 and self.words[first_wide - 1] == 0 and self.numbers[first_wide - 1] > 0:
+                first_wide -= 1  # sparse rows of data are no titles
+            return None, int(self.rows[first_wide])
+        best = max(candidates, key=lambda index: self._merit(index, candidates[0]))
+        return int(self.rows[best]), int(self.rows[best + self.has_units_after(best)]) + 1
+
+    def has_units_after(self, index: int) -> bool:
+        index += 1
+        return bool(index < len(self.rows) and self.words[index] and not self.numbers[index] and self._is_units(index))
+
+    def _after_preamble(self, wordy: NDArray[np.bool_]) -> int:
+        """Skip "key, value" lines that a blank line sets apart from a header."""
+        top = 0
+        for index in range(1, len(self.rows) // 2 + 1):
+            if self.filled[index - 1] > 2 or self.cells.styles[0, index - 1] != WORD:
+                break
+            gap = self.grid.lines[self.rows[index]] - self.grid.lines[self.rows[index - 1]] > 1
+            if gap and wordy[index] and not top and index <= 20:
+                top = index
+        return top
+
+    def _merit(self, index: int, first: int) -> tuple[bool, bool, bool, int, int]:
+        """Names fit the table's width and are all different, which titles, groups and units seldom are."""
+        texts = [text for text in self.grid.row(self.rows[index]) if text]
+        fits = self.reach[index] <= self.cells.styles.shape[0]
+        is_units = index > first and self._is_units(index)
+        # Of two equal rows in a narrow table, the upper one may be a title with a comma in it.
+        order = index if self.usual <= 2 or self.grid.row(self.rows[first])[0].startswith("#") else -index
+        return bool(fits), not is_units, bool(self.numbers[index] == 0 or index == first), len(set(texts)), order
+
+    def _is_units(self, index: int) -> bool:
+        texts = [text for text in self.grid.row(self.rows[index]) if text]
+        return sum(bool(_UNITS_CELL.fullmatch(text)) for text in texts) > len(texts) / 2
+
+    def _is_names_among_numbers(self, index: int, alone: bool) -> bool:
+        """A header may be mostly numbers (years, wavelengths, 0 1 2), or sit above columns of words alone."""
+        texts = self.grid.row(self.rows[index])
+        if not self.numeric.any():
+            below = [self.grid.row(row) for row in self.rows[index + 1 : index + 40]]
+            recurring = sum(any(row[at : at + 1] == [text] for row in below) for at, text in enumerate(texts) if text)
+            return recurring <= len(texts) / 2
+        values = self.cells.values[self.numeric, index:]
+        values = values[~np.isnan(values[:, 0])]
+        steps = np.diff(values, axis=0)
+        ordered = (steps > 0).all(axis=0) | (steps < 0).all(axis=0)
+        if self.words[index] and (alone or ordered[0]) and len(set(texts) - {""}) == self.filled[index]:
+            return True
+        dates = self.cells.styles[self.numeric, index:] == DATE
+        if dates[:, 0].sum() > 1 and dates[:, 1:].sum() == 0 < dates.shape[1] - 1:
+            return True
+        if len(values) < 2 or values.shape[1] < 2:
+            return False
+        counting = (steps == 1).all(axis=0)
+        years = (values >= 1900).all(axis=0) & (values <= 2100).all(axis=0) & (values % 1 == 0).all(axis=0)
+        from_zero = counting & (values[0] == 0) & ("." not in "".join(texts))
+        if len(values) == 2 and (values[:, 1:] % 1 == 0).all():
+            from_zero[:] = False
+        patterns = (
+            years & ordered,
+            from_zero,
+            ordered & (len(values) >= 8),
+            (np.ptp(steps, axis=0) == 0) & ordered & (len(values) >= 5),
+        )
+        return any(pattern[0] and pattern[1:].mean() < 0.1 for pattern in patterns)
+
+
+def tidy(text: str) -> str:
+    """One spelling for texts that look the same: composed accents, single spaces, no terminal colour codes."""
+    return " ".join(re.sub(r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+
+
+def unique_names(written: list[str]) -> list[str]:
+    """Blank names become "column 3", and repeats "x (2)"."""
+    tidied = [tidy(name) for name in written]
+    taken = set(tidied)
+    repeats: dict[str, int] = {}
+    names = []
+    for index, name in enumerate(tidied):
+        stem = name or f"column {index + 1}"
+        if not name or name in repeats:
+            name = stem
+            while name in taken:
+                repeats[stem] = repeats.get(stem, 1) + 1
+                name = f"{stem} ({repeats[stem]})"
+        repeats.setdefault(name, 1)
+        taken.add(name)
+        names.append(name)
+    return names

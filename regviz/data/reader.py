@@ -1,0 +1,67 @@
+"""Reading a source into a table: bytes → grid → header and rows → columns."""
+
+from msgspec.structs import replace
+
+from regviz.data.columns import make_columns
+from regviz.data.delimited import text_grid
+from regviz.data.frames import PARQUET, parquet_body
+from regviz.data.header import find_header
+from regviz.data.options import KINDS, ReadOptions
+from regviz.data.rows import read_body
+from regviz.data.source import Source
+from regviz.data.table import Table, quoted
+from regviz.data.text import decode, split_lines
+from regviz.data.workbook import OLD_EXCEL, ZIP, sheet_grid
+from regviz.errors import InputError, Progress, ignore_progress
+
+GUESS_EVERYTHING = ReadOptions()
+
+
+def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress: Progress = ignore_progress) -> Table:
+    """Raises `Question` where the file is ambiguous, and `InputError` where it holds no table."""
+
+    def stage(start: float, end: float) -> Progress:
+        return lambda share: progress(start + (end - start) * share)
+
+    _check(options)
+    progress(0.0)
+    name, content = source.name, source.read()
+    if not content:
+        raise InputError(f"{name} is empty.")
+    reading = options
+    sheets: tuple[str, ...] = ()
+    notes: list[str] = []
+    separator = None
+    if content.startswith(PARQUET) and b"\0" in content[:4096]:
+        body = parquet_body(content, name, stage(0.05, 0.85))
+    else:
+        if content.startswith((ZIP, OLD_EXCEL)):
+            grid, sheet, sheets, notes = sheet_grid(content, name, options.sheet)
+            reading = replace(reading, sheet=sheet)
+        else:
+            text, encoding = decode(content, name, options.encoding)
+            del content  # a large file is held in only one form at a time
+            lines = split_lines(text, stage(0.05, 0.15))
+            del text
+            grid, separator = text_grid(lines, name, options.separator)
+            reading = replace(reading, encoding=encoding, separator=separator)
+        header = find_header(grid, name, options.header_row)
+        reading = replace(reading, header_row=0 if header.row is None else int(grid.lines[header.row]))
+        body = read_body(grid, header, name, options, separator, stage(0.15, 0.85))
+    if not len(body.lines):
+        raise InputError(f"{name} has no rows of data.")
+    columns, decimal = make_columns(body, name, options, separator, stage(0.85, 1.0))
+    if not columns:
+        raise InputError(f"{name} is empty.")
+    progress(1.0)
+    return Table(name, len(body.lines), columns, (*notes, *body.notes), replace(reading, decimal=decimal), sheets)
+
+
+def _check(options: ReadOptions) -> None:
+    if options.decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark must be “.” or “,”, not {quoted(str(options.decimal))}.")
+    if options.header_row is not None and not 0 <= options.header_row < 2**31:
+        raise InputError("The header row must be a line number counted from 1, or 0 if there is no header.")
+    for _, kind in options.kinds:
+        if kind not in KINDS:
+            raise InputError(f"{quoted(kind)} is not a kind of column; choose from {', '.join(KINDS)}.")

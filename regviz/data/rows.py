@@ -1,0 +1,140 @@
+"""Telling rows of data from the titles, repeated headers, totals and broken rows among them."""
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from regviz.data.body import Body
+from regviz.data.cells import DATE, EMPTY, PLAIN, VAGUE, WORD
+from regviz.data.grid import Grid, Indices, Scan
+from regviz.data.header import Header, unique_names
+from regviz.data.limits import check_shape
+from regviz.data.options import SPACES, Question, ReadOptions
+from regviz.data.shifts import blank_shifted_rows
+from regviz.data.table import counted, quoted
+from regviz.data.totals import total_rows
+from regviz.errors import InputError, Progress
+
+Mask = NDArray[np.bool_]
+
+
+def read_body(
+    grid: Grid, header: Header, name: str, options: ReadOptions, separator: str | None, progress: Progress
+) -> Body:
+    rows = np.arange(header.start, len(grid.lines))
+    if not rows.size:
+        raise InputError(f"{name} has column names but no rows of data.")
+    names = header.names
+    notes = list(header.notes)
+    if header.row is not None and _has_row_names(grid, rows[:200], len(names)):
+        names = ["", *names]
+        notes.append("The header is one name short, so the first column was read as row names.")
+    check_shape(name, len(rows), len(names))
+    scan = grid.scan(rows, len(names), lambda share: progress(0.8 * share))
+    body = Body(names, scan.cells, grid.lines[rows], grid.unit, notes=notes)
+
+    styles = scan.cells.styles
+    wordy = ((styles >= VAGUE) & (styles <= DATE)).any(axis=1)
+    if overridden := dict(options.kinds):
+        wordy |= [overridden.get(column, "number") != "number" for column in unique_names(names)]
+    columns = np.flatnonzero(wordy)
+    texts = grid.texts(rows, columns, lambda share: progress(0.8 + 0.2 * share))
+    body.texts = dict(zip(columns.tolist(), texts, strict=True))
+
+    numeric = (styles >= DATE).sum(axis=1) > (styles == WORD).sum(axis=1)
+    kept = scan.reach > 0
+    for reason, find in (
+        ("a repeat of the header", lambda: _repeated_headers(body, header)),
+        ("text that is not data", lambda: _remarks(scan, numeric, kept)),
+        ("a total or summary of other rows", lambda: total_rows(body, numeric, kept)),
+    ):
+        if (found := np.flatnonzero(find() & kept)).size:
+            text = quoted(" ".join(grid.row(rows[found[0]])).strip())
+            body.notes.append(f"Skipped {body.place(found)}: {reason} ({text}).")
+            kept[found] = False
+    if (overlong := np.flatnonzero(_overlong(scan, names, kept))).size:
+        if not options.skip_bad_rows:
+            raise _too_many_fields(body, overlong, grid.row(rows[overlong[0]]), kept.sum(), options)
+        body.notes.append(f"Skipped {body.place(overlong)}: more fields than the table has columns.")
+        kept[overlong] = False
+    shifted = blank_shifted_rows(body, scan, kept, aligned=separator == SPACES, skip=options.skip_bad_rows)
+    kept[shifted] &= not options.skip_bad_rows
+    body.keep(kept)
+    return body
+
+
+def _has_row_names(grid: Grid, rows: Indices, names: int) -> bool:
+    """R and pandas print a label before each row, and no name above the labels."""
+    scan = grid.scan(rows, 1)
+    if not ((scan.fields == names + 1).all() and (scan.reach == names + 1).any()):
+        return False
+    labels, numbers = grid.texts(rows, np.array([0]))[0], scan.cells.values[0]
+    counting = bool(
+        (np.diff(numbers) > 0).all() and (numbers % 1 == 0).all() and np.median(np.diff([0, *numbers])) <= 2
+    )
+    quoted_labels = grid.records.dtype == pl.String and grid.records.gather(rows).str.starts_with('"').all()
+    return labels.is_unique().all() and (counting or bool(quoted_labels) or bool(np.isnan(numbers).all()))
+
+
+def _repeated_headers(body: Body, header: Header) -> Mask:
+    named = [index for index in body.texts if body.names[index]][:10]
+    if header.row is None or not named:
+        return np.zeros(len(body.lines), bool)
+    same = sum((body.texts[index] == body.names[index]).to_numpy().astype(int) for index in named)
+    if len(named) == 1 and len(body.names) > 1:
+        # One cell that equals its column's name is no header, unless the numbers beside it are names too.
+        for row in np.flatnonzero(same):
+            values = body.cells.values[:, row]
+            if not all(np.isnan(value) or f"{value:g}" == name for value, name in zip(values, body.names, strict=True)):
+                return np.zeros(len(body.lines), bool)
+    return np.asarray(same) >= max(min(2, len(named)), 0.8 * len(named))
+
+
+def _remarks(scan: Scan, numeric: Mask, kept: Mask) -> Mask:
+    """Titles, comments and footers: rows that begin with a word, and have none of the shape of the others."""
+    styles = scan.cells.styles
+    found = np.zeros(len(kept), bool)
+    if not kept.any():
+        return found
+    rows = np.flatnonzero(kept & (styles == WORD).any(axis=0))
+    cells = styles[:, rows]
+    filled = (cells != EMPTY).sum(axis=0)
+    first = (cells != EMPTY).argmax(axis=0)
+    begins_with_word = cells[first, np.arange(len(rows))] == WORD
+    numbers, misplaced = (cells[numeric] >= PLAIN).sum(axis=0), (cells[numeric] == WORD).sum(axis=0)
+    usual = np.median(scan.reach[kept])
+    short = scan.fields[rows] < usual
+    sparse = (filled <= usual / 2) & (scan.reach[rows] <= first + filled)
+    prose = (misplaced > 1) & (misplaced > 2 * numbers)
+    out_of_place = short | numeric[first]
+    found[rows] = begins_with_word & (numbers == 0) & (prose | (sparse & out_of_place))
+    # Below the data, a remark may hold a number ("Source: survey, 2024") or stand in a column of words.
+    footer = np.zeros(len(kept), bool)
+    footer[rows] = begins_with_word & (prose | (sparse & (numeric[first] | (short & (filled <= 2)) | (filled == 1))))
+    data = np.flatnonzero(kept & ~footer & ~found)
+    found[data[-1] + 1 if data.size else len(found) :] = True
+    return found
+
+
+def _overlong(scan: Scan, names: list[str], kept: Mask) -> Mask:
+    """Rows that run past the header, or that spill into the nameless columns which trailing separators make."""
+    named = max((index + 1 for index, name in enumerate(names) if name), default=len(names))
+    usual = np.median(scan.fields[kept]) if kept.any() else 0
+    return kept & ((scan.reach > len(names)) | ((scan.reach > named) & (scan.fields > usual)))
+
+
+def _too_many_fields(body: Body, rows: Indices, fields: list[str], total: int, options: ReadOptions) -> Question:
+    while not fields[-1]:
+        fields.pop()
+    expected = min(len(body.names), len(fields) - 1)
+    prompt = (
+        f"{body.place(rows[0]).capitalize()} has {len(fields)} fields, ending in {quoted(fields[-1])}, where the "
+        f"table has {counted(expected, 'column')}; a separator inside a number or a text may need quotes."
+    )
+    if len(rows) > 1:
+        prompt += f" The same goes for {body.place(rows[1:])}."
+    if len(rows) == total:
+        return Question(prompt, "Check --separator and --header-row, or correct the file.", ())
+    answer = (f"Leave out {counted(len(rows), 'row')}", replace(options, skip_bad_rows=True))
+    return Question(prompt, "Correct the file, or leave such rows out with --skip-bad-rows.", (answer,))
