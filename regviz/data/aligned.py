@@ -22,8 +22,8 @@ def split_at_gutters(records: pl.Series, by_words: Splitter) -> Splitter | None:
     ink = characters > ord(" ")
     # Titles and footers run across the gutters, so the middle lines say where those are.
     margin = min(5, len(ink) // 4)
-    middle = ink[max(1, margin) : len(ink) - margin].any(axis=0)
-    gutters = np.flatnonzero(np.diff(middle.astype(np.int8))).reshape(-1)[0 if middle[0] else 1 :] + 1
+    middle = ink[max(1, margin) : len(ink) - margin].sum(axis=0) > 0
+    gutters = np.flatnonzero(np.diff(middle.astype(np.int8)))[0 if middle[0] else 1 :] + 1
     crossings = ink.sum(axis=0)
     cuts = []
     for start, end in zip(gutters[::2], gutters[1::2], strict=False):

@@ -1,6 +1,6 @@
 """What each cell says on its own: a number in any usual spelling, a date, a word, or nothing."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -34,7 +34,7 @@ _DAY = (
 )
 _DATE = rf"(?i)^(?:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME})$"
 _SIGN = r"%|(?:US|R|A|C|NZ|HK)?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF|kr\.?|zł|Kč"
-_SIGNED = rf"^[-+(]? ?(?:{_SIGN})? ?[-+(]?[0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?\)? ?(?:{_SIGN})?[-)]?$"
+_SIGNED = rf"^(?:[-+(]? ?(?:{_SIGN})?|(?:{_SIGN}) ?[-+(]) ?[0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?\)? ?(?:{_SIGN})?[-)]?$"
 _TYPOGRAPHY = {
     **dict(zip("０１２３４５６７８９．，－＋％＄￥−–’", "0123456789.,-+%$¥--'", strict=True)),
     **dict.fromkeys("\u00a0\u202f\u2009", " "),
@@ -53,14 +53,19 @@ class Cells(NamedTuple):
     def blank(cls, *shape: int) -> "Cells":
         return cls(np.full(shape, np.nan), np.zeros(shape, np.uint8), np.zeros(shape, np.uint8))
 
-    def at(self, where: object) -> "Cells":
-        return Cells(*(array[where] for array in self))  # type: ignore[call-overload]
+    def at(self, where: Any) -> "Cells":
+        return Cells(*(array[where] for array in self))
 
-    def put(self, where: object, cells: "Cells") -> None:
+    def by_column(self, width: int) -> "Cells":
+        """Cells that come row after row, as (columns, rows)."""
+        values, styles, signs = self
+        return Cells(values.reshape(-1, width).T, styles.reshape(-1, width).T, signs.reshape(-1, width).T)
+
+    def put(self, where: Any, cells: "Cells") -> None:
         for mine, theirs in zip(self, cells, strict=True):
-            mine[where] = theirs  # type: ignore[call-overload]
+            mine[where] = theirs
 
-    def erase(self, where: object) -> None:
+    def erase(self, where: Any) -> None:
         self.put(where, Cells.blank())
 
 
@@ -74,20 +79,14 @@ def classify(texts: pl.Series) -> Cells:
     rest = np.flatnonzero(cells.styles == EMPTY)
     if rest.size:
         texts = trimmed(texts.gather(rest))
-        again = _bare_numbers(texts.str.replace(",", ".", literal=True))
-        again.styles[texts.str.contains(",", literal=True).to_numpy() & (again.styles > PLAIN)] += COMMA - POINT
-        unread = np.flatnonzero((again.styles == EMPTY) & (texts != "").to_numpy())
-        if unread.size:
-            codes, distinct = factorized(texts.gather(unread))
-            again.put(unread, _anything(distinct).at(codes))
-        cells.put(rest, again)
+        bare = texts.str.contains(r"^[-+]?[0-9]*[.,]?[0-9]+$")
+        numbers = texts.filter(bare)
+        again = _bare_numbers(numbers.str.replace(",", ".", literal=True))
+        again.styles[numbers.str.contains(",", literal=True).to_numpy() & (again.styles > PLAIN)] += COMMA - POINT
+        cells.put(rest[bare.to_numpy()], again)
+        if (unread := (texts != "") & pl.Series(cells.styles[rest] == EMPTY)).any():
+            cells.put(rest[unread.to_numpy()], _anything(texts.filter(unread)))
     return cells
-
-
-def factorized(texts: pl.Series) -> tuple[NDArray[np.uint32], pl.Series]:
-    """Each text's index into the distinct texts, and those."""
-    distinct = texts.unique(maintain_order=True)
-    return texts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.uint32), distinct
 
 
 def _bare_numbers(texts: pl.Series) -> Cells:
@@ -107,12 +106,16 @@ def _bare_numbers(texts: pl.Series) -> Cells:
 def _anything(texts: pl.Series) -> Cells:
     cells = Cells.blank(len(texts))
     cells.styles[:] = WORD
-    for pattern, style in ((_DATE, DATE), (_VAGUE, VAGUE), (_MISSING, MISSING)):
-        cells.styles[texts.str.contains(pattern).to_numpy()] = style
-    texts = texts.str.replace_many(_TYPOGRAPHY).str.strip_prefix("'")
-    candidates = np.flatnonzero(texts.str.contains(_SIGNED).to_numpy() & (cells.styles == WORD))
-    if candidates.size:
-        numbers = _dressed_numbers(texts.gather(candidates))
+    cells.styles[texts.str.contains(_DATE).to_numpy()] = DATE
+    absent = np.flatnonzero(texts.str.contains(f"{_MISSING}|{_VAGUE}").to_numpy())
+    cells.styles[absent] = np.where(texts.gather(absent).str.contains(_VAGUE).to_numpy(), VAGUE, MISSING)
+    words = np.flatnonzero(cells.styles == WORD)
+    texts = texts.gather(words).str.strip_prefix("'")
+    if texts.str.contains(f"[{''.join(_TYPOGRAPHY)}]").any():
+        texts = texts.str.replace_many(_TYPOGRAPHY)
+    signed = texts.str.contains(_SIGNED)
+    if (candidates := words[signed.to_numpy()]).size:
+        numbers = _dressed_numbers(texts.filter(signed))
         understood = ~np.isnan(numbers.values)
         cells.put(candidates[understood], numbers.at(understood))
     return cells
@@ -121,25 +124,31 @@ def _anything(texts: pl.Series) -> Cells:
 def _dressed_numbers(texts: pl.Series) -> Cells:
     """Numbers with thousands marks, a % or currency sign, or an accountant's minus: (12) and 12-."""
     signs = np.zeros(len(texts), np.uint8)
+    body = texts
     for index, sign in enumerate(SIGNS[1:], start=1):
-        signs[texts.str.contains(sign, literal=True).to_numpy()] = index
-    body = texts.str.replace_all(f" ?(?:{_SIGN}) ?", "").str.replace(r"^\((.*)\)$|^(.*)-$", "-${1}${2}")
-    negative = body.str.starts_with("-").to_numpy()
-    body = body.str.replace(r"^[-+] ?", "")
+        if not body.str.contains(_SIGN).any():
+            break
+        if (found := body.str.contains(sign, literal=True)).any():
+            signs[found.to_numpy()] = index
+            body = body.str.replace(_SIGN, "").zip_with(found, body)
+    negative = body.str.contains(r"^ ?-|-$|^ ?\(.*\) ?$").to_numpy()
+    body = body.str.strip_chars("-+() ")
     cells = Cells.blank(len(texts))
     # Later rows win, so the doubtful spellings come last.
     for pattern, groups, style in (
-        (r"\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+", "[ ']", PLAIN),
-        (r"\d*\.\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+\.\d*", "[ ']", POINT),
-        (r"\d*,\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+,\d*", "[ ']", COMMA),
+        (r"\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+", " '", PLAIN),
+        (r"\d*\.\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+\.\d*", " '", POINT),
+        (r"\d*,\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+,\d*", " '", COMMA),
         (r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?", ",", POINT),
-        (r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?", r"\.", COMMA),
-        (r"[1-9]\d{0,2}\.\d{3}", " ", POINT_OR_GROUP),
-        (r"[1-9]\d{0,2},\d{3}", " ", COMMA_OR_GROUP),
+        (r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?", ".", COMMA),
+        (r"[1-9]\d{0,2}\.\d{3}", "", POINT_OR_GROUP),
+        (r"[1-9]\d{0,2},\d{3}", "", COMMA_OR_GROUP),
     ):
-        found = np.flatnonzero(body.str.contains(f"^(?:{pattern})$").to_numpy())
-        digits = body.gather(found).str.replace_all(groups, "").str.replace(",", ".", literal=True)
-        cells.values[found] = digits.cast(pl.Float64, strict=False).to_numpy()
-        cells.styles[found] = style
+        if (rows := np.flatnonzero(body.str.contains(f"^(?:{pattern})$").to_numpy())).size:
+            digits = body.gather(rows)
+            for group in groups:
+                digits = digits.str.replace_all(group, "", literal=True)
+            cells.values[rows] = digits.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
+            cells.styles[rows] = style
     values = np.where(np.isfinite(cells.values), np.where(negative, -cells.values, cells.values), np.nan)
     return Cells(values, cells.styles, signs)

@@ -63,9 +63,12 @@ def _infer(body: Body, index: int, count: list[int], in_file: set[str], separato
     if (count[POINT] and count[COMMA]) or (count[POINT_OR_GROUP] and count[COMMA_OR_GROUP]):
         return None
     if len(in_file) == 1:
-        if in_file == {","} and separator == "," and count[POINT_OR_GROUP]:
-            # Quoted decimal commas in a comma file often stand beside columns that kept their points.
-            return None if count[PLAIN] else "."
+        if in_file == {","} and count[POINT_OR_GROUP]:
+            # Decimal commas often stand beside a column that kept its points, above all in a comma file.
+            # Only whole numbers in the column itself, 987 beside 1.234, speak for thousands.
+            if separator == ",":
+                return None if count[PLAIN] else "."
+            return "," if count[PLAIN] else None
         return next(iter(in_file))
     if in_file or count[COMMA_OR_GROUP] or separator == ";":
         return None

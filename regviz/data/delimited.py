@@ -13,6 +13,7 @@ from regviz.data.options import SPACES
 from regviz.errors import InputError
 
 MAX_LINES_IN_FIELD = 200
+_FIELD_END, _RECORD_END = "\x1f", "\x1e"
 _DECORATION = r"^[\s\x00\x1a]*$|^\s*```|^[ |+:=-]*(?:---|===)[ |+:=-]*$"
 
 
@@ -77,11 +78,23 @@ def _split(records: pl.Series, dialect: Dialect) -> pl.Series:
     separator, edge, quote = dialect.separator, _escaped(dialect.separator), dialect.quote
     if not records.str.contains(quote, literal=True).any():
         return records.str.split(separator)
-    simple = f"(?:{quote}[^{quote}{edge}]*{quote}|[^{quote}{edge}]*)"
-    if records.str.contains(f"^{simple}(?:{edge}{simple})*$").all():
-        return records.str.replace_all(quote, "", literal=True).str.split(separator)
+    field = f"(?: *{_quoted_field(quote)} *|[^{quote}{edge}]*)"
+    regular = separator.isascii() and not records.str.contains_any([_FIELD_END, _RECORD_END]).any()
+    if regular and records.str.contains(f"^{field}(?:{edge}{field})*$").all():
+        return _split_regular(records, dialect)
     fields = (records + separator).str.extract_all(f" *{_quoted_field(quote)} *{edge}|[^{edge}]*{edge}")
     return fields.list.eval(_unquoted(pl.element().str.strip_suffix(separator).str.strip_chars(" "), quote))
+
+
+def _split_regular(records: pl.Series, dialect: Dialect) -> pl.Series:
+    """Where quotes only wrap fields, an odd count of them so far means "inside": far faster than a pattern."""
+    data = np.frombuffer(records.str.join(_RECORD_END).cast(pl.Binary).item(), np.uint8).copy()
+    quotes = data == ord(dialect.quote)
+    inside = np.logical_xor.accumulate(quotes)
+    data[(data == ord(dialect.separator)) & ~inside] = ord(_FIELD_END)
+    doubled = quotes & inside & np.append(False, quotes[:-1])
+    text = pl.Series([data[~quotes | doubled].tobytes()]).cast(pl.String)
+    return text.str.split(_RECORD_END).explode().str.split(_FIELD_END)
 
 
 def _split_at_spaces(records: pl.Series, quote: str) -> pl.Series:

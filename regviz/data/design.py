@@ -57,7 +57,7 @@ class Design:
 
     def encode(self, table: Table) -> Floats:
         """`X` for every row of another table with the same columns. A level that the fit never saw is an error."""
-        if absent := [feature.column for feature in self.features if feature.column not in table.by_name]:
+        if absent := [feature.column for feature in self.features if not table.find(feature.column)]:
             raise InputError(f"{table.name} lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
         return _matrix(table, self.features, np.arange(table.rows))
 
@@ -143,7 +143,7 @@ def _response(
     if len(levels) < 2:
         raise InputError(f"{quoted(target.name)} is {quoted(levels[0])} in every row used; a fit needs two classes.")
     if positive is not None and positive not in levels:
-        alike = [level for level in levels if spelling_key(level) == spelling_key(positive.strip())]
+        alike = [level for level in levels if spelling_key(level) == spelling_key(positive)]
         if len(alike) != 1:
             raise InputError(f"{quoted(target.name)} has no class {quoted(positive)}; it has {listed(levels, 12)}.")
         positive = alike[0]

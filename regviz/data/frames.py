@@ -11,7 +11,10 @@ from regviz.data.cells import DATE, PLAIN, WORD, Cells, classify, trimmed
 from regviz.data.limits import check_shape
 from regviz.errors import InputError, Progress
 
-PARQUET = b"PAR1"
+
+def is_parquet(content: bytes) -> bool:
+    """A text file may begin with these letters too, but has no NUL."""
+    return content.startswith(b"PAR1") and (content.endswith(b"PAR1") or b"\0" in content[:4096])
 
 
 def to_polars(frame: Any) -> pl.DataFrame:

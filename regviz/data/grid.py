@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -13,6 +13,7 @@ from regviz.data.cells import EMPTY, PLAIN, Cells, classify, trimmed
 from regviz.errors import Progress, ignore_progress
 
 BLOCK_CELLS = 400_000
+KEPT_CELLS = 30_000_000
 Indices = NDArray[np.intp]
 Result = TypeVar("Result")
 
@@ -27,7 +28,9 @@ class Scan(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Records that `split` turns into lists of fields, a block at a time, so that all fields never exist at once.
+    """Records that `split` turns into lists of fields, a block at a time, or that are such lists already.
+
+    Wherever a method takes `rows`, they are consecutive.
 
     `lines` numbers the records as the user's editor does, and `unit` is what that editor calls one. `stored` marks,
     as (rows, columns), the cells that a workbook holds as numbers, whose spelling is therefore not in doubt.
@@ -35,7 +38,7 @@ class Grid:
 
     records: pl.Series
     lines: Indices
-    split: Callable[[pl.Series], pl.Series]
+    split: Callable[[pl.Series], pl.Series] | None
     unit: str = "line"
     stored: NDArray[np.bool_] | None = None
 
@@ -44,6 +47,14 @@ class Grid:
 
     def count_fields(self, rows: Indices) -> Indices:
         return self._fields(rows)[1]
+
+    def split_once(self, width: int, progress: Progress) -> "Grid":
+        """The same grid with its fields kept for every later pass, unless it is too large for that."""
+        if self.split is None or len(self.records) * width > KEPT_CELLS:
+            return self
+        split = self.split
+        blocks = _in_blocks(lambda block: split(self.records[block]), len(self.records), width, progress)
+        return replace(self, records=pl.concat(blocks), split=None)
 
     def scan(self, rows: Indices, width: int, progress: Progress = ignore_progress) -> Scan:
         """Classify the first `width` fields of each of `rows`."""
@@ -59,7 +70,7 @@ class Grid:
             scan.fields[block] = counts
             scan.reach[block] = np.maximum.reduceat((position + 1) * (cells.styles != EMPTY), starts)
             if (counts == width).all():
-                scan.cells.put(np.s_[:, block], Cells(*(array.reshape(-1, width).T for array in cells)))
+                scan.cells.put(np.s_[:, block], cells.by_column(width))
             else:
                 inside = position < width
                 row = np.repeat(np.arange(len(counts)) + block.start, counts)
@@ -84,7 +95,8 @@ class Grid:
         return [by_column.slice(start, len(rows)) for start in range(0, len(texts), len(rows))]
 
     def _fields(self, rows: Indices) -> tuple[pl.Series, Indices]:
-        lists = self.split(self.records.gather(rows))
+        records = self.records.slice(int(rows[0]), len(rows))
+        lists = self.split(records) if self.split else records
         return lists.explode(), lists.list.len().to_numpy().astype(np.intp)
 
 

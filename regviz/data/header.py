@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regviz.data.body import place
-from regviz.data.cells import DATE, EMPTY, PLAIN, VAGUE, WORD, Cells
+from regviz.data.cells import DATE, EMPTY, VAGUE, WORD, Cells
 from regviz.data.grid import Grid, Indices
 from regviz.data.limits import check_shape
 from regviz.data.table import quoted
@@ -47,6 +47,7 @@ def find_header(grid: Grid, name: str, chosen: int | None) -> Header:
     if not filled.any():
         raise InputError(f"{name} is empty.")
     head = _Head(grid, rows[filled], scan.cells.at(np.s_[:, filled]), scan.reach[filled])
+    row: int | None
     if chosen:
         row, start = first, first + 1 + head.has_units_after(0)
     else:
@@ -60,7 +61,7 @@ def find_header(grid: Grid, name: str, chosen: int | None) -> Header:
             notes.append(f"{grid.unit.capitalize()} {grid.lines[start]} looks like data, so the columns are numbered.")
         return Header(None, start, [f"column {index + 1}" for index in range(width)], notes)
     names = grid.row(row)
-    names[0] = names[0].removeprefix("# ") if not re.match(r"# (?:of )", names[0]) else names[0]
+    names[0] = names[0].removeprefix("# ") if not names[0].startswith("# of ") else names[0]
     return Header(row, start, names, notes)
 
 
@@ -101,7 +102,7 @@ class _Head:
 
     def has_units_after(self, index: int) -> bool:
         index += 1
-        return bool(index < len(self.rows) and self.words[index] and not self.numbers[index] and self._is_units(index))
+        return bool(index < len(self.rows) and self.numeric.any() and not self.numbers[index] and self._is_units(index))
 
     def _after_preamble(self, wordy: NDArray[np.bool_]) -> int:
         """Skip "key, value" lines that a blank line sets apart from a header."""
@@ -137,7 +138,7 @@ class _Head:
         values = self.cells.values[self.numeric, index:]
         values = values[~np.isnan(values[:, 0])]
         steps = np.diff(values, axis=0)
-        ordered = (steps > 0).all(axis=0) | (steps < 0).all(axis=0)
+        ordered = np.abs(np.sign(steps).sum(axis=0)) == len(steps)
         if self.words[index] and (alone or ordered[0]) and len(set(texts) - {""}) == self.filled[index]:
             return True
         dates = self.cells.styles[self.numeric, index:] == DATE
@@ -150,7 +151,7 @@ class _Head:
         from_zero = counting & (values[0] == 0) & ("." not in "".join(texts))
         if len(values) == 2 and (values[:, 1:] % 1 == 0).all():
             from_zero[:] = False
-        patterns = (
+        patterns: tuple[Any, ...] = (
             years & ordered,
             from_zero,
             ordered & (len(values) >= 8),

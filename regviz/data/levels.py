@@ -7,11 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.cells import factorized
 from regviz.data.header import tidy
-from regviz.data.limits import MAX_LEVELS
 from regviz.data.table import quoted, spelling_key
 
+SAMPLE_ROWS = 40_000
 # In other short codes the case may carry meaning, as in the genotypes AA, Aa and aa.
 _SHORT_WORDS = {"no", "y", "n", "m", "f", "t", "ja", "si", "ok"}
 
@@ -20,13 +19,20 @@ def encode_levels(
     name: str, texts: pl.Series, present: NDArray[np.bool_], notes: list[str]
 ) -> tuple[NDArray[np.int32], tuple[str, ...]]:
     """Spellings of one level ("Male", "male.") are joined under the commonest, with a note."""
-    raw, distinct = factorized(texts if present.all() else texts.filter(pl.Series(present)))
-    codes = np.full(len(texts), -1, np.int32)
-    if len(distinct) > 10 * MAX_LEVELS:
-        # Free text or dates: too many to tidy one by one, and never features.
-        codes[present] = (distinct.rank("ordinal").to_numpy() - 1)[raw]
-        return codes, tuple(distinct.sort().to_list())
-    spellings = [tidy(text) or text for text in distinct.to_list()]
+    texts = texts.filter(pl.Series(present))
+    codes = np.full(len(present), -1, np.int32)
+    distinct = texts.head(SAMPLE_ROWS).unique()
+    if len(texts) > SAMPLE_ROWS and len(distinct) < SAMPLE_ROWS / 2:
+        distinct = texts.unique()
+    if len(distinct) >= SAMPLE_ROWS / 2:
+        # Free text or IDs: too many to tidy one by one, and never features.
+        order = texts.arg_sort()
+        ordered = texts.gather(order)
+        first = ordered.ne_missing(ordered.shift())
+        codes[np.flatnonzero(present)[order.to_numpy()]] = first.cum_sum().to_numpy() - 1
+        return codes, tuple(ordered.filter(first).to_list())
+    raw = texts.cast(pl.Enum(distinct.sort())).to_physical().to_numpy()
+    spellings = [tidy(text) or text for text in distinct.sort().to_list()]
     groups: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for spelling, count in zip(spellings, np.bincount(raw).tolist(), strict=True):
         groups[_group(spelling)][spelling] += count

@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from regviz.data.columns import make_columns
 from regviz.data.delimited import text_grid
-from regviz.data.frames import PARQUET, parquet_body
+from regviz.data.frames import is_parquet, parquet_body
 from regviz.data.header import find_header
 from regviz.data.options import KINDS, ReadOptions
 from regviz.data.rows import read_body
 from regviz.data.source import Source
 from regviz.data.table import Table, quoted
 from regviz.data.text import decode, split_lines
-from regviz.data.workbook import OLD_EXCEL, ZIP, sheet_grid
+from regviz.data.workbook import is_workbook, sheet_grid
 from regviz.errors import InputError, Progress, ignore_progress
 
 GUESS_EVERYTHING = ReadOptions()
@@ -32,10 +32,10 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
     sheets: tuple[str, ...] = ()
     notes: list[str] = []
     separator = None
-    if content.startswith(PARQUET) and b"\0" in content[:4096]:
+    if is_parquet(content):
         body = parquet_body(content, name, stage(0.05, 0.85))
     else:
-        if content.startswith((ZIP, OLD_EXCEL)):
+        if is_workbook(content):
             grid, sheet, sheets, notes = sheet_grid(content, name, options.sheet)
             reading = replace(reading, sheet=sheet)
         else:

@@ -14,7 +14,10 @@ _ROW_NAME = re.compile(
 )
 _ID_NAME = re.compile(r"(?i:(?:^|[ ._-])(?:id|uuid|identifier)$|^id[ ._-])|[a-z]I[Dd]$")
 _CODE_NAME = re.compile(r"(?i)(?:zip|postal|post|calling)[ ._-]?code$|^zip$|phone(?:[ ._]?(?:number|no))?$")
-_DATE_NAME = re.compile(r"(?i)(?:^|[ ._])(?:date|datum|data|fecha|timestamp|datetime)(?:$|[ ._])")
+_DATE_NAME = re.compile(
+    r"(?i)(?:^|[ ._])(?:date|datum|data|fecha|timestamp|datetime|dob|born|joined|created|updated|hired)(?:$|[ ._])"
+    r"|(?-i:[a-z]Date)$"
+)
 _QUANTITY_NAME = re.compile(r"(?i)[a-z]\d?|.*\b(?:time|year|month|week|day|hour|age|dose|period|trend|size)s?\b.*")
 _SPLIT_NAME = re.compile(r"(?i)(?:is[ ._]?)?train(?:ing)?(?:[ ._]?set)?|is[ ._]?test|split|fold|train[ ._/]?test")
 _SPLIT_LEVELS = {"train", "training", "test", "testing", "valid", "validation", "val"}

@@ -1,14 +1,13 @@
 """Telling rows of data from the titles, repeated headers, totals and broken rows among them."""
 
 import numpy as np
-import polars as pl
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from regviz.data.body import Body
 from regviz.data.cells import DATE, EMPTY, PLAIN, VAGUE, WORD
 from regviz.data.grid import Grid, Indices, Scan
-from regviz.data.header import Header, unique_names
+from regviz.data.header import Header, tidy, unique_names
 from regviz.data.limits import check_shape
 from regviz.data.options import SPACES, Question, ReadOptions
 from regviz.data.shifts import blank_shifted_rows
@@ -31,15 +30,16 @@ def read_body(
         names = ["", *names]
         notes.append("The header is one name short, so the first column was read as row names.")
     check_shape(name, len(rows), len(names))
-    scan = grid.scan(rows, len(names), lambda share: progress(0.8 * share))
+    grid = grid.split_once(len(names), lambda share: progress(0.3 * share))
+    scan = grid.scan(rows, len(names), lambda share: progress(0.3 + 0.6 * share))
     body = Body(names, scan.cells, grid.lines[rows], grid.unit, notes=notes)
 
     styles = scan.cells.styles
+    # Only words need their text kept, and numbers that the user wants read as words: 01 is then not 1.
+    as_words = [tidy(column) for column, kind in options.kinds if kind != "number"]
     wordy = ((styles >= VAGUE) & (styles <= DATE)).any(axis=1)
-    if overridden := dict(options.kinds):
-        wordy |= [overridden.get(column, "number") != "number" for column in unique_names(names)]
-    columns = np.flatnonzero(wordy)
-    texts = grid.texts(rows, columns, lambda share: progress(0.8 + 0.2 * share))
+    columns = np.flatnonzero(wordy | np.array([column in as_words for column in unique_names(names)]))
+    texts = grid.texts(rows, columns, lambda share: progress(0.9 + 0.1 * share))
     body.texts = dict(zip(columns.tolist(), texts, strict=True))
 
     numeric = (styles >= DATE).sum(axis=1) > (styles == WORD).sum(axis=1)
@@ -73,7 +73,7 @@ def _has_row_names(grid: Grid, rows: Indices, names: int) -> bool:
     counting = bool(
         (np.diff(numbers) > 0).all() and (numbers % 1 == 0).all() and np.median(np.diff([0, *numbers])) <= 2
     )
-    quoted_labels = grid.records.dtype == pl.String and grid.records.gather(rows).str.starts_with('"').all()
+    quoted_labels = grid.split is not None and grid.records.gather(rows).str.starts_with('"').all()
     return labels.is_unique().all() and (counting or bool(quoted_labels) or bool(np.isnan(numbers).all()))
 
 
@@ -111,7 +111,10 @@ def _remarks(scan: Scan, numeric: Mask, kept: Mask) -> Mask:
     found[rows] = begins_with_word & (numbers == 0) & (prose | (sparse & out_of_place))
     # Below the data, a remark may hold a number ("Source: survey, 2024") or stand in a column of words.
     footer = np.zeros(len(kept), bool)
-    footer[rows] = begins_with_word & (prose | (sparse & (numeric[first] | (short & (filled <= 2)) | (filled == 1))))
+    brief = (
+        ((filled == 1) & sparse) | ((filled == 2) & short & (usual > 3)) | (((filled == 2) | sparse) & numeric[first])
+    )
+    footer[rows] = begins_with_word & (prose | brief)
     data = np.flatnonzero(kept & ~footer & ~found)
     found[data[-1] + 1 if data.size else len(found) :] = True
     return found

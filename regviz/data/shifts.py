@@ -41,7 +41,7 @@ def blank_shifted_rows(body: Body, scan: Scan, kept: NDArray[np.bool_], aligned:
             body.notes.append(f"Too few fields on {body.place(padded)}: the last columns were read as missing there.")
 
     rows = np.flatnonzero(shifted)
-    for row in rows:
+    for row in rows.tolist():
         body.cells.erase(np.s_[_first_doubtful_column(body, row, of_numbers) :, row])
     if rows.size:
         outcome = "such rows were skipped" if skip else "the cells in doubt were read as missing"
@@ -54,7 +54,7 @@ def _has_misplaced_level(
 ) -> NDArray[np.bool_]:
     """Which of `rows` hold, in a number column, a word that belongs to a column of words next to it."""
     found = np.zeros(total, bool)
-    for column in np.flatnonzero(of_numbers & (body.cells.styles[:, rows] == WORD).any(axis=1)):
+    for column in np.flatnonzero(of_numbers & (body.cells.styles[:, rows] == WORD).any(axis=1)).tolist():
         for beside in (column - 1, column + 1):
             if beside in body.texts and of_words[beside]:
                 known = body.texts[column].gather(rows).is_in(body.texts[beside].implode()).to_numpy()

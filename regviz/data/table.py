@@ -1,6 +1,7 @@
 """A file as it was read: named columns of equal length, each of one kind."""
 
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -73,8 +74,18 @@ class Table:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    @cached_property
+    def _by_spelling(self) -> dict[str, Column]:
+        keys = [spelling_key(column.name) for column in self.columns]
+        counts = Counter(keys)
+        return {key: column for key, column in zip(keys, self.columns, strict=True) if counts[key] == 1}
+
+    def find(self, name: str) -> Column | None:
+        """The column of that name; failing that, the only one that differs from it just in case or spacing."""
+        return self.by_name.get(name) or self._by_spelling.get(spelling_key(name))
+
     def column(self, name: str) -> Column:
-        found = self.by_name.get(name) or self.by_name.get(" ".join(name.split()))
+        found = self.find(name)
         if found is None:
             raise no_such_column(self.name, name, list(self.by_name))
         return found
@@ -111,5 +122,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def spelling_key(text: str) -> str:
-    """Equal for texts that differ only in case, letter width or a final full stop."""
-    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+    """Equal for texts that differ only in case, spacing, letter width or a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")

@@ -7,6 +7,7 @@ import polars as pl
 
 from regviz.errors import InputError, Progress
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 PIECE = 1 << 22
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
@@ -17,9 +18,11 @@ _FORMATS = "regviz reads CSV, TSV, aligned text, Excel workbooks and Parquet"
 def decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     """The text, and the encoding that it was read with."""
     if encoding is None:
-        match = charset_normalizer.from_bytes(
-            content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
-        ).best()
+        matches = charset_normalizer.from_bytes(
+            content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False
+        )
+        # Valid UTF-8 is no accident, though a few symbols such as − can score better as cp1252.
+        match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default=None)
         if match is None:
             raise _not_text(name)
         text, encoding = str(match), match.encoding.replace("_", "-")
@@ -59,3 +62,12 @@ def split_lines(text: str, progress: Progress) -> pl.Series:
         start = end.end() if end else len(text) + 1
         progress(start / (len(text) + 1))
     return pl.concat(pieces, rechunk=True)
+
+
+def first_lines(start: bytes, encoding: str | None, count: int = 200) -> tuple[str, ...]:
+    """The opening of a file, for a person to look at: what doesn't decode is shown as such."""
+    try:
+        text = start.decode(encoding or "utf-8", errors="replace").removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        return ()
+    return tuple(line[:500] for line in _LINE_END.split(text, count)[:count]) if text else ()

@@ -22,6 +22,8 @@ def total_rows(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) 
         return found
     statistics = np.zeros(len(kept), bool)
     for index, texts in list(body.texts.items())[:LABEL_COLUMNS]:
+        if not texts.str.contains(f"{_TOTAL}|{_SUBTOTAL}|{_STATISTIC}").any():
+            continue
         totals = texts.str.contains(_TOTAL).to_numpy() & kept
         named = texts.str.contains(_STATISTIC).to_numpy() & kept
         found |= texts.str.contains(_SUBTOTAL).to_numpy()

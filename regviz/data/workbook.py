@@ -3,6 +3,8 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 import fastexcel
@@ -17,12 +19,18 @@ from regviz.errors import InputError
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((ZIP, OLD_EXCEL))
+
+
+def sheet_names(content: bytes, name: str) -> tuple[str, ...]:
+    with _opened(content, name) as book:
+        return tuple(book.sheet_names)
+
+
 def sheet_grid(content: bytes, name: str, sheet: str | None) -> tuple[Grid, str, tuple[str, ...], list[str]]:
     """The grid, the sheet that it came from, the names of all sheets, and notes."""
-    try:
-        if content.startswith(ZIP):
-            _check_size(content, name)
-        book = fastexcel.read_excel(content)
+    with _opened(content, name) as book:
         sheets = tuple(book.sheet_names)
         notes: list[str] = []
         if sheet is None:
@@ -30,6 +38,14 @@ def sheet_grid(content: bytes, name: str, sheet: str | None) -> tuple[Grid, str,
         elif sheet not in sheets:
             raise InputError(f"{name} has no sheet {quoted(sheet)}. Its sheets are {listed(list(sheets), 12)}.")
         return _grid(book, sheet, name), sheet, sheets, notes
+
+
+@contextmanager
+def _opened(content: bytes, name: str) -> Iterator[fastexcel.ExcelReader]:
+    try:
+        if content.startswith(ZIP):
+            _check_size(content, name)
+        yield fastexcel.read_excel(content)
     except InputError:
         raise
     except (Exception, pl.exceptions.PanicException) as error:
@@ -65,7 +81,7 @@ def _main_sheet(book: fastexcel.ExcelReader, notes: list[str]) -> str:
     areas = {}
     for name in book.sheet_names:
         try:
-            sheet = book.load_sheet(name, header_row=None, n_rows=1)
+            sheet = book.load_sheet(name, header_row=None, n_rows=1, dtypes="string")
         except fastexcel.FastExcelError:
             continue  # a chart
         areas[name] = sheet.total_height * sheet.width * (sheet.visible == "visible") / (1 if sheet.width > 1 else 10)
@@ -92,4 +108,4 @@ def _grid(book: fastexcel.ExcelReader, sheet: str, name: str) -> Grid:
     texts = numbers.cast(pl.String).str.strip_suffix(".0").zip_with(stored, texts)
     records = texts.reshape(frame.shape).arr.to_list()
     lines = np.arange(1, frame.height + 1)
-    return Grid(records, lines, lambda lists: lists, "row", stored.to_numpy().reshape(frame.shape))
+    return Grid(records, lines, None, "row", stored.to_numpy().reshape(frame.shape))
