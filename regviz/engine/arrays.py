@@ -1,0 +1,14 @@
+"""Names for the array types, and how to walk a large array without copying it whole."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def blocks(count: int, size: float) -> list[slice]:
+    """Consecutive slices of about `size` items that cover `count` items."""
+    step = max(1, int(size))
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]

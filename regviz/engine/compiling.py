@@ -1,0 +1,38 @@
+"""Compiles kernels with numba, and keeps them on disk when it can."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _ForgivingCache(FunctionCache):
+    """A damaged or unwritable cache costs a compilation, never a solve."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, without the GIL. Sums may be reordered, which lets them vectorise."""
+    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
+    compiled: Any = numba.njit(**options)(function)
+    # Left alone, numba compiles a kernel once more for each constant that another kernel passes it.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, keywords: template(tuple(map(numba.types.unliteral, args)), keywords)
+    with suppress(RuntimeError):  # numba found no directory that it can write to.
+        compiled._cache = _ForgivingCache(function)
+    return cast(Function, compiled)

@@ -1,0 +1,568 @@
+"""The compiled inner loops. They call each other, so they share one file: numba's cache watches only that.
+
+Penalties arrive as `Penalty.form`: pen(w) = kink·|w| + (1 − kink)·|w|^power. A quadratic loss is
+wᵀGw − 2cᵀw, and q = c − Gw is half its downhill gradient. Loops run from 0 so that they vectorise.
+"""
+
+import numpy as np
+
+from regviz.engine.arrays import Floats, Indices
+from regviz.engine.compiling import kernel
+
+# A Cholesky pivot below this share of its diagonal entry is rounding noise.
+SINGULAR = 1e-13
+
+
+# ---- One coefficient
+
+
+@kernel
+def prox(z: float, step: float, kink: float, power: float, guess: float, jump: bool) -> float:
+    """The x that minimises ½(x − z)² + step·pen(x), starting from `guess` if it is any good.
+
+    For power < 1 without `jump`, the local minimum away from 0 is kept for as long as it exists.
+    """
+    size = abs(z)
+    if step == 0.0 or size == 0.0:
+        return z
+    if power == 2.0:
+        return np.copysign((size - step * kink) / (1 + 2 * step * (1 - kink)), z) if size > step * kink else 0.0
+    if power == 0.0:
+        return z if size * size > 2 * step or not jump else 0.0
+    # Solve x + slope·x^(power − 1) = size.
+    slope, x = step * power, abs(guess)
+    if power < 1.0:
+        # The left side is convex, so Newton's method falls from the right onto the larger root, if there is one.
+        warm = 0.0 < x < size
+        x = x if warm else size
+        for _ in range(100):
+            push = slope * x ** (power - 1)
+            rise = 1 - (1 - power) * push / x
+            move = (x + push - size) / rise
+            if rise <= 0.0 or move >= x:
+                if not warm:
+                    return 0.0
+                x = size
+            elif abs(move) <= 1e-8 * x:
+                x -= move
+                gain = size - x / 2 - (size - x) / power
+                return np.copysign(x, z) if gain > 0.0 or not jump else 0.0
+            else:
+                x = min(x - move, size)
+            warm = False
+        return 0.0
+    # The left side is convex in log x, and each of its terms alone bounds the root.
+    for attempt in range(100):
+        push = slope * x ** (power - 1)
+        if attempt == 0 and not 0.9 * size < x + push < 1.1 * size:
+            x = min(size, (size / slope) ** (1 / (power - 1)))
+            push = slope * x ** (power - 1)
+        if x < 1e-300:
+            return 0.0
+        move = (size - x - push) / (x + (power - 1) * push)
+        if abs(move) <= 1e-8:
+            return np.copysign(x + x * move, z)
+        x = min(x * np.exp(move) if abs(move) > 0.01 else x + x * move, size)
+    return np.copysign(x, z)
+
+
+@kernel
+def prox_each(z: Floats, step: Floats, power: float) -> Floats:
+    x = np.empty(len(z))
+    for i in range(len(z)):
+        x[i] = prox(z[i], step[i], 0.0, power, 0.0, True)
+    return x
+
+
+@kernel
+def pen(w: float, kink: float, power: float) -> float:
+    if w == 0.0:
+        return 0.0
+    return kink * abs(w) + (1 - kink) * w * w if power == 2.0 else abs(w) ** power
+
+
+# ---- A Cholesky factor L of G among the features order[:m], kept up as features come and go
+
+
+@kernel
+def extend_factor(L: Floats, order: Indices, m: int, G: Floats, j: int, extra: float) -> float:
+    """Write feature j, with `extra` added to its diagonal, as row m. Returns the pivot as a share of the diagonal."""
+    diagonal = G[j, j] + max(extra, 0.0)
+    pivot = G[j, j] + extra
+    for i in range(m):
+        total = 0.0
+        for k in range(i):
+            total += L[i, k] * L[m, k]
+        L[m, i] = (G[j, order[i]] - total) / L[i, i]
+        pivot -= L[m, i] * L[m, i]
+    L[m, m] = np.sqrt(max(pivot, SINGULAR * diagonal))
+    order[m] = j
+    return pivot / diagonal
+
+
+@kernel
+def shrink_factor(L: Floats, order: Indices, m: int, gone: int) -> None:
+    """Remove row `gone`, and rotate the rest back into a triangle."""
+    for i in range(gone, m - 1):
+        order[i] = order[i + 1]
+        for k in range(i + 2):
+            L[i, k] = L[i + 1, k]
+    for k in range(gone, m - 1):
+        length = np.sqrt(L[k, k] ** 2 + L[k, k + 1] ** 2)
+        cos, sin = L[k, k] / length, L[k, k + 1] / length
+        for i in range(k, m - 1):
+            L[i, k], L[i, k + 1] = cos * L[i, k] + sin * L[i, k + 1], cos * L[i, k + 1] - sin * L[i, k]
+
+
+@kernel
+def solve_factor(L: Floats, m: int, x: Floats) -> None:
+    """x ← (LLᵀ)⁻¹x."""
+    for i in range(m):
+        total = 0.0
+        for k in range(i):
+            total += L[i, k] * x[k]
+        x[i] = (x[i] - total) / L[i, i]
+    for i in range(m - 1, -1, -1):
+        known = x[i] / L[i, i]
+        x[i] = known
+        for k in range(i):
+            x[k] -= known * L[i, k]
+
+
+# ---- The lasso, from knot to knot
+
+
+@kernel
+def lasso_knots(G: Floats, c: Floats, stop: float, scale: float, lambdas: Floats, w: Floats, pivots: Floats) -> int:
+    """Follow the path from (lambdas[0], w[0]) down to λ = stop, or until the arrays are full. Returns their length.
+
+    Between knots the non-zeros are u − μ·v, with μ = λ/2, Gu = c and Gv = their signs. Tied events are taken
+    one at a time, lowest feature first, which cannot cycle. pivots[k] is the least pivot on the way to knot k.
+    """
+    d = len(c)
+    L, order = np.empty((d, d)), np.empty(d, np.intp)
+    work = np.zeros((7, d))
+    u, v, q, rate, signs, place, barred = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
+    m, count, mu, noise, pivot = 0, 1, lambdas[0] / 2, 1e-14 * scale, 1.0
+    for j in range(d):
+        if w[0, j] != 0.0:
+            extend_factor(L, order, m, G, j, 0.0)
+            signs[j] = 1.0 if w[0, j] > 0 else -1.0
+            m += 1
+    for _ in range(20 * (d + len(lambdas))):
+        for i in range(m):
+            j = order[i]
+            u[i], v[i], place[j] = c[j], signs[j], i
+            pivot = min(pivot, L[i, i] ** 2 / G[j, j])
+        solve_factor(L, m, u)
+        solve_factor(L, m, v)
+        for j in range(d):
+            q[j], rate[j] = c[j], 0.0
+        for i in range(m):
+            row, ui, vi = order[i], u[i], v[i]
+            for j in range(d):
+                q[j] -= ui * G[row, j]
+                rate[j] += vi * G[row, j]
+        event, at = -1, stop / 2
+        for j in range(d):
+            when = 0.0
+            if signs[j] != 0.0:
+                i = int(place[j])
+                if signs[j] * v[i] < 0.0 and u[i] ** 2 * G[j, j] > noise**2:
+                    when = u[i] / v[i]
+            elif barred[j] == 0.0 and q[j] ** 2 > noise**2 * G[j, j]:
+                closing = 1 - rate[j] if q[j] > 0 else 1 + rate[j]
+                when = abs(q[j]) / closing if closing > 1e-11 else 0.0
+            when = mu if when > mu * (1 - 1e-12) else when
+            if when > at:
+                event, at = j, when
+        enters = event >= 0 and signs[event] == 0.0
+        if enters and extend_factor(L, order, m, G, event, 0.0) < SINGULAR:
+            barred[event], pivot = 1.0, 0.0
+            continue
+        if at < mu:
+            for i in range(m):
+                j, value = order[i], u[i] - at * v[i]
+                w[count, j] = value if value * signs[j] * np.sqrt(G[j, j]) > noise else 0.0
+            lambdas[count], pivots[count] = 2 * at, pivot
+            count, mu, pivot = count + 1, at, 1.0
+        if event < 0:
+            break
+        if enters:
+            signs[event] = 1.0 if q[event] > 0 else -1.0
+            m += 1
+        else:
+            shrink_factor(L, order, m, int(place[event]))
+            w[count - 1, event], signs[event] = 0.0, 0.0
+            m -= 1
+            for j in range(d):
+                barred[j] = 0.0
+        if count == len(lambdas):
+            break
+    return count
+
+
+# ---- A quadratic loss with any penalty
+
+
+@kernel
+def newton_step(
+    G: Floats, q: Floats, w: Floats, lam: float, kink: float, power: float, L: Floats, order: Indices, m: int,
+    work: Floats,
+) -> tuple[int, bool]:  # fmt: skip
+    """Take a Newton step among the non-zeros, reusing the first m rows of L, and update w and q.
+
+    Returns the factor's new size, and whether the step stopped short where a coefficient reached 0.
+    """
+    d = len(w)
+    slope, bend, cost, step, trial, change, held = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
+    for j in range(d):
+        held[j] = 0.0
+        if w[j] != 0.0:
+            cost[j] = pen(w[j], kink, power)
+            curved = power * (cost[j] - kink * abs(w[j])) / w[j]
+            slope[j] = lam / 2 * (curved + (kink if w[j] > 0 else -kink))
+            bend[j] = lam * (1 - kink) if power == 2.0 else lam / 2 * (power - 1) * curved / w[j]
+            # Where the penalty's curvature swamps the loss's, coordinate steps are already exact.
+            held[j] = 1.0 if abs(bend[j]) < 1e4 * G[j, j] or power == 2.0 else 0.0
+    for i in range(m - 1, -1, -1):
+        if held[order[i]] == 0.0:
+            shrink_factor(L, order, m, i)
+            m -= 1
+        else:
+            held[order[i]] = 2.0
+    for attempt in range(2):
+        convex = True
+        for j in range(d):
+            if held[j] == 1.0 or (attempt == 1 and held[j] == 2.0):
+                extra = bend[j] if attempt == 0 else 0.0
+                convex = extend_factor(L, order, m, G, j, extra) > 0.0 or extra >= 0.0
+                m += 1
+                if not convex:
+                    break
+        if convex:
+            break
+        m = 0  # A concave penalty lies below its tangent, so a step that ignores its curvature still descends.
+    for i in range(m):
+        step[i] = q[order[i]] - slope[order[i]]
+    solve_factor(L, m, step)
+    cornered = kink > 0.0 or 0.0 < power < 2.0
+    first_zero, share = 1.0, 1.0
+    for i in range(m):
+        if cornered and step[i] / w[order[i]] < -1.0:
+            first_zero = min(first_zero, -w[order[i]] / step[i])
+    for _ in range(30):
+        for j in range(d):
+            change[j] = 0.0
+        rise, total = 0.0, 0.0
+        for i in range(m):
+            row = order[i]
+            trial[i] = w[row] + share * step[i]
+            if cornered and trial[i] / w[row] < 1e-14:
+                trial[i] = 0.0
+            move = trial[i] - w[row]
+            for j in range(d):
+                change[j] += move * G[row, j]
+        for i in range(m):
+            j = order[i]
+            rise += (trial[i] - w[j]) * (change[j] - 2 * q[j]) + lam * (pen(trial[i], kink, power) - cost[j])
+            total += lam * cost[j]
+        if rise <= 1e-15 * total:
+            for i in range(m):
+                w[order[i]] = trial[i]
+            for j in range(d):
+                q[j] -= change[j]
+            return m, first_zero < 1.0 and share >= first_zero
+        share = max(share / 4, first_zero) if share > max(first_zero, 0.1) else min(share / 4, first_zero)
+    return 0, False
+
+
+@kernel
+def descend(
+    G: Floats, q: Floats, w: Floats, lam: float, kink: float, power: float, jump: bool, tolerance: float,
+    L: Floats, order: Indices, m: int, work: Floats,
+) -> tuple[int, bool]:  # fmt: skip
+    """Alternate sweeps of coordinate descent, which find the non-zeros, with Newton steps among those.
+
+    Stops when no coordinate's proximal step exceeds the tolerance. Returns the factor's size, and whether it did.
+    """
+    d, before, stepped = len(w), np.inf, False
+    for _ in range(500):
+        largest, changed = 0.0, False
+        for j in range(d):
+            if G[j, j] > 0.0 and (jump or power > 1.0 or w[j] != 0.0):
+                new = prox(w[j] + q[j] / G[j, j], lam / (2 * G[j, j]), kink, power, w[j], jump)
+                move = new - w[j]
+                if move != 0.0:
+                    changed |= power < 1.0 and (new == 0.0 or w[j] == 0.0)
+                    w[j] = new
+                    largest = max(largest, 4 * move * move * G[j, j])
+                    for k in range(d):
+                        q[k] -= move * G[j, k]
+        if largest <= tolerance**2 and not changed and (stepped or largest == 0.0):
+            return m, True
+        # An old factor serves for as long as it gains a digit a step. A small one is cheap to redo.
+        if m < 12 or largest > 1e-2 * before:
+            m = 0
+        before, stepped = np.inf if changed else largest, True
+        for _ in range(d):
+            m, short = newton_step(G, q, w, lam, kink, power, L, order, m, work)
+            if not short:
+                break
+    return m, False
+
+
+@kernel
+def extrapolate(lambdas: Floats, w: Floats, k: int, smooth: bool) -> None:
+    """Start fit k from fit k − 1, or on a smooth path from the parabola through the last three, in log λ."""
+    a, b, c = 1.0, 0.0, 0.0
+    if smooth and k >= 3:
+        x1, x2 = np.log(lambdas[k - 1] / lambdas[k]), np.log(lambdas[k - 2] / lambdas[k])
+        x3 = np.log(lambdas[k - 3] / lambdas[k])
+        if 0.0 < x1 < min(0.5, 2 * (x2 - x1), 2 * (x3 - x2)):
+            b, c = x1 * x3 / ((x2 - x1) * (x2 - x3)), x1 * x2 / ((x3 - x1) * (x3 - x2))
+            a = 1 - b - c
+    for j in range(w.shape[1]):
+        w[k, j] = w[k - 1, j]
+        if a != 1.0 and w[k - 1, j] != 0.0:
+            guess = a * w[k - 1, j] + b * w[k - 2, j] + c * w[k - 3, j]
+            if w[k - 3, j] == 0.0:
+                guess = w[k - 1, j] + (w[k - 1, j] - w[k - 2, j]) * x1 / (x2 - x1)
+            w[k, j] = guess if guess / w[k - 1, j] > 0.0 else w[k - 1, j]
+
+
+@kernel
+def quadratic_fits(
+    G: Floats, c: Floats, lambdas: Floats, kink: float, power: float, tolerance: float, w: Floats, first: int,
+    chained: bool, pivots: Floats,
+) -> None:  # fmt: skip
+    """Solve rows `first` onwards of w in place, each from itself or, if `chained`, from the rows before.
+
+    pivots[k] is the least pivot of fit k's Newton system, or −1 if it didn't converge.
+    """
+    d = len(c)
+    L, order, work, q, m = np.empty((d, d)), np.empty(d, np.intp), np.empty((7, d)), np.empty(d), 0
+    for k in range(first, len(lambdas)):
+        if chained:
+            extrapolate(lambdas, w, k, power > 1.0)
+        else:
+            m = 0
+        for j in range(d):
+            q[j] = c[j]
+        for i in range(d):
+            known = w[k, i]
+            if known != 0.0:
+                for j in range(d):
+                    q[j] -= known * G[i, j]
+        m, converged = descend(G, q, w[k], lambdas[k], kink, power, True, tolerance, L, order, m, work)
+        pivots[k] = 1.0 if converged else -1.0
+        for i in range(m):
+            pivots[k] = min(pivots[k], L[i, i] ** 2 / G[order[i], order[i]])
+
+
+# ---- Logistic loss with any penalty. A fit x is the coefficients followed by the intercept.
+
+
+@kernel
+def logistic_loss(Z: Floats, signs: Floats, x: Floats, gradient: Floats, margins: Floats, weights: Floats) -> float:
+    """R(x). Also writes ∇R, and each row's margin and curvature."""
+    n, d = Z.shape
+    for j in range(d + 1):
+        gradient[j] = 0.0
+    total = 0.0
+    for start in range(0, n, 64):
+        # Rows go in blocks, to stay in the cache between the two passes and to share one log.
+        rows, margin, weight, sign = Z[start : start + 64], margins[start:], weights[start:], signs[start:]
+        for i in range(len(rows)):
+            score = 0.0
+            for j in range(d):
+                score += rows[i, j] * x[j]
+            margin[i] = sign[i] * (score + x[d])
+        for i in range(len(rows)):
+            weight[i] = np.exp(-abs(margin[i]))
+        excess = 0.0
+        for i in range(len(rows)):
+            odds = weight[i]
+            sure = 1 / (1 + odds)
+            excess += odds * (1 + excess)
+            total += max(-margin[i], 0.0)
+            weight[i] = odds * sure * sure / n
+            miss = sign[i] * (odds * sure if margin[i] > 0 else sure) / n
+            for j in range(d):
+                gradient[j] -= miss * rows[i, j]
+            gradient[d] -= miss
+        total += np.log1p(excess)
+    return total / n
+
+
+@kernel
+def logistic_hessian(Z: Floats, weights: Floats, H: Floats) -> None:
+    n, d = Z.shape
+    buffer = np.empty((min(n, 256), d + 1))
+    for start in range(0, n, 256):
+        block = buffer[: n - start]
+        for i in range(len(block)):
+            root, row = np.sqrt(max(weights[start + i], 1e-100)), Z[start + i]
+            for j in range(d):
+                block[i, j] = root * row[j]
+            block[i, d] = root
+        product = np.dot(block.T, block)
+        for j in range(d + 1):
+            for k in range(d + 1):
+                H[j, k] = product[j, k] + (H[j, k] if start else 0.0)
+
+
+@kernel
+def loss_along(Z: Floats, signs: Floats, margins: Floats, j: int, move: float) -> tuple[float, float]:
+    """R and its slope, were coefficient j to change by `move`."""
+    total, slope = 0.0, 0.0
+    for i in range(len(signs)):
+        lever = signs[i] * Z[i, j]
+        margin = margins[i] + move * lever
+        odds = np.exp(-abs(margin))
+        total += max(-margin, 0.0) + np.log(1 + odds)
+        slope -= lever * (odds if margin > 0 else 1.0) / (1 + odds)
+    return total / len(signs), slope / len(signs)
+
+
+@kernel
+def logistic_jumps(
+    Z: Floats, signs: Floats, x: Floats, lam: float, p: float, loss: float, gradient: Floats, margins: Floats,
+    weights: Floats,
+) -> bool:  # fmt: skip
+    """For p < 1, move coefficients to or from 0 wherever that alone lowers J. Returns whether any moved.
+
+    Most are ruled out by R(t) ≥ R(0) + R′t + h·t² / (2 + r|t|), with h = Σ weight·z² and r = Σ weight·|z|³ / h.
+    """
+    n, d = Z.shape
+    second, third, promise = np.zeros(d), np.zeros(d), np.zeros(d)
+    for i in range(n):
+        for j in range(d):
+            square = weights[i] * Z[i, j] ** 2
+            second[j] += square
+            third[j] += square * abs(Z[i, j])
+    for j in range(d):
+        g, h, r = gradient[j], second[j], third[j] / max(second[j], 1e-300)
+        if x[j] != 0.0:
+            if h * x[j] ** 2 / (2 + r * abs(x[j])) - g * x[j] < lam * pen(x[j], 0.0, p):
+                promise[j] = np.inf
+        elif g != 0.0 and (h <= r * abs(g) or prox(g / (h - r * abs(g)), lam / (h - r * abs(g)), 0.0, p, 0.0, True)):
+            promise[j] = g * g / max(h, 1e-300)
+    moved = False
+    for _ in range(d):
+        j = 0
+        for k in range(d):
+            j = k if promise[k] > promise[j] else j
+        if promise[j] == 0.0:
+            break
+        promise[j], move, after = 0.0, 0.0, loss
+        if x[j] != 0.0:
+            after = loss_along(Z, signs, margins, j, -x[j])[0]
+            move = -x[j] if after < loss + lam * pen(x[j], 0.0, p) - 1e-14 else 0.0
+        else:
+            # R lies above its tangent, so each trial shows how much further the next gain must be.
+            slope = loss_along(Z, signs, margins, j, 0.0)[1] if moved else gradient[j]
+            way, fall = -np.sign(slope), abs(slope)
+            size = max((lam / fall) ** (1 / (1 - p)), 1e-9 * fall / max(second[j], 1e-9))
+            while fall > 0.0 and lam * size**p < loss and size < 1e100:
+                after, slope = loss_along(Z, signs, margins, j, way * size)
+                gap, fall = after + lam * size**p - loss, -way * slope
+                if gap < -1e-14:
+                    move = way * size
+                    break
+                size += max(gap / fall, 0.02 * size)
+        if move != 0.0:
+            x[j], loss, moved = x[j] + move, after, True
+            for i in range(n):
+                margins[i] += move * signs[i] * Z[i, j]
+    return moved
+
+
+@kernel
+def logistic_fits(
+    Z: Floats, signs: Floats, lambdas: Floats, kink: float, power: float, top: float, x: Floats, first: int,
+    chained: bool, pivots: Floats, unit: Floats, H: Floats,
+) -> None:  # fmt: skip
+    """Like `quadratic_fits`, by proximal quasi-Newton steps. H carries the Hessian between calls, and starts at 0.
+
+    A step solves the penalised quadratic model exactly, so the model's error in the gradient at the new
+    point is how far that point is from optimal. BFGS updates fold that error into H, and H is computed
+    afresh once the steps lost to its age have cost as much as that.
+    """
+    n, d = Z.shape
+    G, L, order, work = np.empty((d, d)), np.empty((d, d)), np.empty(d, np.intp), np.empty((7, d))
+    vectors, margins, weights, q = np.empty((5, d + 1)), np.empty(n), np.empty(n), np.empty(d)
+    gradient, previous, trial, step, expected = vectors[0], vectors[1], vectors[2], vectors[3], vectors[4]
+    m, patience = 0, d // 16
+    lost = 0 if H[d, d] > 0.0 else patience + 1
+    for k in range(first, len(lambdas)):
+        if chained:
+            extrapolate(lambdas, x, k, power > 1.0)
+        else:
+            lost = patience + 1
+        lam, fit, error, steps = lambdas[k], x[k], np.inf, 0
+        loss = logistic_loss(Z, signs, fit, gradient, margins, weights)
+        pivots[k] = -1.0
+        for _ in range(300 + 10 * d):
+            tolerance = max(min(2e-7 * top, 2e-5 * lam), 1e-11 * loss, 1e-30)
+            if error <= tolerance and power < 1.0:
+                if not logistic_jumps(Z, signs, fit, lam, power, loss, gradient, margins, weights):
+                    pivots[k] = 1.0
+                    break
+                loss, error, steps = logistic_loss(Z, signs, fit, gradient, margins, weights), np.inf, 2
+            if lost > patience:
+                logistic_hessian(Z, weights, H)
+                lost, m = 0, 0
+            # The intercept isn't penalised, so it can be eliminated from the model.
+            for i in range(d):
+                lean = H[i, d] / H[d, d]
+                for j in range(d):
+                    G[i, j] = (H[i, j] - lean * H[d, j]) / 2
+                G[i, i] += 1e-12 * H[i, i]
+                q[i], trial[i] = (lean * gradient[d] - gradient[i]) / 2, fit[i]
+            m, solved = descend(G, q, trial[:d], lam, kink, power, power > 1.0, tolerance / 10, L, order, m, work)
+            step[d], before = -gradient[d] / H[d, d], loss
+            for j in range(d):
+                step[j] = trial[j] - fit[j]
+                step[d] -= H[d, j] / H[d, d] * step[j]
+                before += lam * pen(fit[j], kink, power)
+            if error <= tolerance:
+                for j in range(d + 1):
+                    fit[j] = trial[j] if j < d else fit[d] + step[d]
+                pivots[k] = 1.0
+                break
+            trial[d] = fit[d] + step[d]
+            for j in range(d + 1):
+                previous[j] = gradient[j]
+            halvings, accepted = 0, False
+            while not accepted and halvings < 400:
+                after = loss = logistic_loss(Z, signs, trial, gradient, margins, weights)
+                for j in range(d):
+                    after += lam * pen(trial[j], kink, power)
+                accepted = after <= before * (1 + 1e-13)
+                if not accepted:
+                    halvings += 1
+                    for j in range(d + 1):
+                        step[j] /= 2 if halvings < 8 else 16
+                        trial[j] = fit[j] + step[j]
+            if not accepted:
+                break
+            error, model_bend, true_bend = 0.0 if solved and not halvings else np.inf, 0.0, 0.0
+            for i in range(d + 1):
+                total = 0.0
+                for j in range(d + 1):
+                    total += H[i, j] * step[j]
+                expected[i], previous[i], fit[i] = total, gradient[i] - previous[i], trial[i]
+                error = max(error, abs(previous[i] - total) / (unit[i] if i < d else 1.0))
+                model_bend += step[i] * total
+                true_bend += step[i] * previous[i]
+            steps += 1
+            if error > tolerance and steps > 1:
+                lost += 1
+            if halvings or not 0.2 * model_bend < true_bend < 5 * model_bend:
+                lost += patience + 1 if error > tolerance else 0
+            elif lost <= patience:
+                for i in range(d + 1):
+                    gained, dropped = previous[i] / true_bend, expected[i] / model_bend
+                    for j in range(d + 1):
+                        H[i, j] += gained * previous[j] - dropped * expected[j]

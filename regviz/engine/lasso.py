@@ -1,0 +1,114 @@
+"""The lasso with squared loss. Its path is straight between knots, so the knots give every fit exactly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.engine import kernels
+from regviz.engine.arrays import Floats, Indices
+from regviz.engine.exact import WELL_CONDITIONED, finish
+from regviz.engine.losses import GramProblem, Problem, WideProblem
+from regviz.engine.penalties import LASSO
+from regviz.engine.results import Fits
+from regviz.errors import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """Consecutive points of the path, λ descending. The first is the last of the stretch before."""
+
+    lambdas: Floats
+    features: Indices
+    w: Floats
+    """The coefficients of `features`. All others are 0."""
+    pivots: Floats
+    ends_on_knot: bool
+    gradient: Floats | None = None
+    """Every feature's gradient at the last point, on wide data."""
+
+
+def _follow(problem: GramProblem, lam: float, w: Floats, stop: float, room: int) -> tuple[Floats, Floats, Floats]:
+    lambdas, path, pivots = np.empty(room), np.zeros((room, len(w))), np.ones(room)
+    lambdas[0], path[0] = lam, w
+    count = kernels.lasso_knots(problem.gram, problem.c, stop, problem.null_value**0.5, lambdas, path, pivots)
+    if count == 1:  # Rounding has jammed the path, so every fit below must be finished the slow way.
+        lambdas[1], path[1], pivots[1], count = stop, w, 0.0, 2
+    return lambdas[:count], path[:count], pivots[:count]
+
+
+class LassoPath:
+    """Finds stretches as they are needed, and always the same ones."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._stretches: tuple[Stretch, ...] = ()
+
+    def _down_to(self, low: float, progress: Progress) -> tuple[Stretch, ...]:
+        stretches, top = self._stretches, self.problem.lambda_top
+        while (reached := stretches[-1].lambdas[-1] if stretches else top) > low:
+            progress(float(np.log(reached / top) / np.log(max(low / top, 1e-12))) if reached > 1e-12 * top else 1.0)
+            stretches += (self._next(stretches[-1] if stretches else None),)
+            if len(stretches) > len(self._stretches):
+                self._stretches = stretches
+        return stretches
+
+    def _next(self, last: Stretch | None) -> Stretch:
+        problem, w = self.problem, np.zeros(self.problem.n_features)
+        lam = problem.lambda_top if last is None else float(last.lambdas[-1])
+        if last is not None:
+            w[last.features] = last.w[-1]
+        if isinstance(problem, GramProblem):
+            lambdas, path, pivots = _follow(problem, lam, w, 0.0, min(3 * len(w) + 2, 300))
+            return Stretch(lambdas, np.arange(len(w)), path, pivots, lambdas[-1] > 0)
+        assert isinstance(problem, WideProblem)
+        return _wide_stretch(problem, lam, w, problem.pull if last is None or last.gradient is None else last.gradient)
+
+    def knots(self, low: float, progress: Progress) -> Floats:
+        """The λ ≥ low at which a coefficient leaves or reaches 0, descending."""
+        if not self.problem.pull.any():
+            return np.empty(0)
+        parts = [part.lambdas[1 : None if part.ends_on_knot else -1] for part in self._down_to(low, progress)]
+        knots = np.concatenate([[self.problem.lambda_top], *parts])
+        return knots[knots >= low]
+
+    def entry(self, j: int, low: float, progress: Progress) -> float | None:
+        for part in self._down_to(low, progress):
+            rows = np.flatnonzero(part.w[:, part.features == j])
+            if len(rows):
+                return float(part.lambdas[max(rows[0] - 1, 0)])
+        return None
+
+    def solve(self, lambdas: Floats, progress: Progress) -> Fits:
+        """The fits at descending λ > 0."""
+        fits = Fits.exact(lambdas, np.zeros((len(lambdas), self.problem.n_features)))
+        for part in self._down_to(lambdas[-1], progress):
+            start, stop = np.searchsorted(-lambdas, -part.lambdas[[0, -1]], side="right")
+            below = np.searchsorted(-part.lambdas, -lambdas[start:stop])
+            low, high = part.lambdas[below], part.lambdas[below - 1]
+            share = ((lambdas[start:stop] - low) / (high - low))[:, None]
+            fits.w[start:stop, part.features] = part.w[below] * (1 - share) + part.w[below - 1] * share
+            for k in start + np.flatnonzero(part.pivots[below] < WELL_CONDITIONED):
+                progress(k / len(lambdas))
+                fits.w[k], fits.converged[k] = finish(self.problem, LASSO, lambdas[k], fits.w[k])
+        return fits
+
+
+def _wide_stretch(problem: WideProblem, lam: float, w: Floats, gradient: Floats) -> Stretch:
+    """Follow the path among the features likeliest to enter, and keep it as far as no other would have."""
+    urgency = np.where(w != 0, np.inf, np.abs(gradient))
+    spare = min(np.count_nonzero(w) + 150, len(w))
+    features = np.sort(np.argpartition(-urgency, spare - 1)[:spare])
+    while True:
+        few = problem.restrict(features)
+        stop = 0.6 * lam if lam > 1e-9 * problem.lambda_top else 0.0
+        lambdas, path, pivots = _follow(few.as_gram(), lam, w[features], stop, 32 + problem.n_rows // 8)
+        gradients = few.residuals(path[1:] @ few.Z.T) @ problem.Z
+        late = np.abs(gradients) > lambdas[1:, None] + 1e-12 * problem.scaled_top * problem.unit
+        late[:, features] = False
+        failed = np.flatnonzero(late.any(axis=1))
+        good = failed[0] if len(failed) else len(late)
+        if good:
+            kept = slice(good + 1)
+            return Stretch(lambdas[kept], features, path[kept], pivots[kept], lambdas[good] > stop, gradients[good - 1])
+        worst = np.argsort(-np.abs(gradients[0]) * late[0])[: min(late[0].sum(), 150)]
+        features = np.union1d(features, worst)

@@ -1,0 +1,97 @@
+"""p < 1, where J has many local minima and the start decides which one is found."""
+
+import numpy as np
+
+from regviz.engine.arrays import Floats
+from regviz.engine.exact import remembered, unpenalised
+from regviz.engine.grids import default_grid, log_spaced
+from regviz.engine.losses import Problem
+from regviz.engine.penalties import RIDGE, Penalty
+from regviz.engine.results import Fits
+from regviz.engine.sweeps import null_fit, refine, sweep
+from regviz.errors import Progress, ignore_progress
+
+SMALL_LAMBDA = 1e-4
+
+
+def loosest_fit(problem: Problem, progress: Progress = ignore_progress) -> Fits:
+    """The fit at λ = 0 or, when separable classes leave none, the ridge fit at a small λ."""
+    fit = unpenalised(problem, None, progress)
+    if fit is not None:
+        return Fits(np.zeros(1), fit[0][None].copy(), np.array([fit[1]]), np.ones(1, dtype=bool))
+    lambdas = problem.lambda_top * log_spaced(1.0, SMALL_LAMBDA, 9)
+    return remembered(problem, "loosest", lambda: sweep(problem, RIDGE, lambdas, null_fit(problem), progress)[[-1]])
+
+
+def _budgets(penalty: Penalty, w: Floats) -> Floats:
+    return penalty.value(w[:, w.any(axis=0)]).sum(axis=1)
+
+
+def _best(problem: Problem, penalty: Penalty, fits: Fits, rivals: int) -> Fits:
+    """`fits` is several lists of fits at the same λs, end to end. Keep the one with least J at each λ."""
+    costs = (problem.values(fits.w, fits.b) + fits.lambdas * _budgets(penalty, fits.w)).reshape(rivals, -1)
+    # Ties go to the earliest list, so that rounding can't make the path flicker between equal fits.
+    winners = (costs <= costs.min(axis=0) + 1e-14 * problem.null_value).argmax(axis=0)
+    return fits[winners * costs.shape[1] + np.arange(costs.shape[1])]
+
+
+class GlobalSearch:
+    """One or two features. J has at most one local minimum on each half-axis and in each quadrant, so a few starts
+    along the axes and towards the unpenalised fit reach every one that can win."""
+
+    def __init__(self, problem: Problem, penalty: Penalty) -> None:
+        self.problem, self.penalty = problem, penalty
+
+    def solve(self, lambdas: Floats, progress: Progress) -> Fits:
+        problem, count = self.problem, len(lambdas)
+        starts, ends = [], [loosest_fit(problem, progress)]
+        for j in np.flatnonzero(~problem.constant):
+            feature = np.array([j])
+            alone = remembered(problem, f"feature {j}", lambda feature=feature: problem.restrict(feature))  # type: ignore[misc]
+            fits = refine(alone, self.penalty, lambdas, null_fit(alone)[[0] * count], progress)
+            axis, end = np.eye(problem.n_features)[feature], loosest_fit(alone, progress)
+            starts.append(Fits(lambdas, fits.w @ axis, fits.b, fits.converged))
+            ends.append(Fits(end.lambdas, end.w @ axis, end.b, end.converged))
+        for end, shares in zip(ends, [(1.0, 0.6, 0.3), (0.5,), (0.5,)], strict=False):
+            for share in shares:
+                b = share * end.b + (1 - share) * problem.null_intercept
+                starts.append(Fits(end.lambdas, share * end.w, b, end.converged)[np.zeros(count, dtype=np.intp)])
+        fits = refine(problem, self.penalty, np.tile(lambdas, len(starts)), Fits.join(*starts), progress)
+        return _best(problem, self.penalty, fits, len(starts))
+
+
+class LocalSearch:
+    """Sweeps a fixed ladder of λ down and up, and starts any other λ from the rungs on either side."""
+
+    def __init__(self, problem: Problem, penalty: Penalty) -> None:
+        self.problem, self.penalty = problem, penalty
+        self.rungs = default_grid(problem, penalty)
+        self._ladder: Fits | None = None
+
+    def _climb(self, progress: Progress) -> Fits:
+        """The fits at λ = ∞, at each rung, and at the loose end."""
+        problem, penalty, rungs = self.problem, self.penalty, self.rungs
+        down = sweep(problem, penalty, rungs, null_fit(problem), lambda share: progress(share / 2))
+        end = down[[-1]] if problem.wide else loosest_fit(problem, lambda _: progress(0.5))
+        up = sweep(problem, penalty, rungs[::-1], end, lambda share: progress((1 + share) / 2))
+        found = Fits.join(down, up[::-1])
+        # J is R + λ·budget, so every fit found can be scored at every other λ, and may be a better start there.
+        costs = problem.values(found.w, found.b) + rungs[:, None] * _budgets(penalty, found.w)
+        ladder = found[costs.argmin(axis=1)]
+        borrowed = ladder.lambdas != rungs
+        ladder.put(borrowed, refine(problem, penalty, rungs[borrowed], ladder[borrowed], lambda _: progress(1.0)))
+        ladder.lambdas[:] = rungs
+        return Fits.join(null_fit(problem), ladder, Fits(np.zeros(1), end.w, end.b, end.converged))
+
+    def solve(self, lambdas: Floats, progress: Progress) -> Fits:
+        if self._ladder is None:
+            self._ladder = self._climb(progress)
+        ladder = self._ladder
+        below = np.searchsorted(-ladder.lambdas, -lambdas)
+        fits, between = ladder[below], ladder.lambdas[below] != lambdas
+        fits.lambdas[:] = lambdas
+        if between.any():
+            starts = ladder[np.concatenate([below[between] - 1, below[between]])]
+            rivals = refine(self.problem, self.penalty, np.tile(lambdas[between], 2), starts, progress)
+            fits.put(between, _best(self.problem, self.penalty, rivals, 2))
+        return fits

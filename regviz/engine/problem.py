@@ -1,0 +1,86 @@
+"""From rows of data, or a sandbox's quadratic, to a Problem."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.engine.arrays import Floats, blocks
+from regviz.engine.losses import GramProblem, LogisticProblem, Problem, Root, WideProblem
+from regviz.engine.scaling import Moments, Scaling, centre_columns, spread
+from regviz.engine.slices import Slice
+from regviz.errors import InputError
+
+__all__ = ["LOSSES", "Problem", "Scaling", "Slice", "from_moments", "prepare", "quadratic_problem", "suits_moments"]
+
+LOSSES = ("squared", "logistic")
+
+
+def suits_moments(n_rows: int, n_features: int, loss: str) -> bool:
+    """Whether XᵀX is the best summary of such data."""
+    return loss == "squared" and n_features <= max(n_rows, 32)
+
+
+def prepare(X: ArrayLike, y: ArrayLike, loss: str = "squared", standardize: bool = True) -> Problem:
+    """The loss on these rows. y is 0 or 1 for logistic loss. A NaN in X stands for its column's mean.
+
+    The Problem may read X and y again later, so don't change them.
+    """
+    if loss not in LOSSES:
+        raise InputError(f'loss must be "squared" or "logistic", not {loss!r}.')
+    table, target = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
+    if suits_moments(len(table), table.shape[1], loss):
+        moments = Moments.of(table, target, *Moments.frame(table, target))
+        return from_moments(moments, standardize, lambda: (table, target))
+    Z, x_mean, sd = centre_columns(table)
+    x_scale, factor = _scales(sd, standardize)
+    Z *= factor
+    sd = np.sign(sd) if standardize else sd
+    if loss == "logistic":
+        return LogisticProblem(Scaling(x_mean, x_scale), Z, target.copy(), sd)
+    centred, y_mean, y_sd = centre_columns(target[:, None])
+    y_scale, factor = _scales(y_sd, standardize)
+    return WideProblem(Scaling(x_mean, x_scale, float(y_mean[0]), float(y_scale[0])), Z, centred[:, 0] * factor, sd)
+
+
+def _scales(sd: Floats, standardize: bool) -> tuple[Floats, Floats]:
+    """Each column's scale, and the factor that applies it and wipes the rounding noise from constant columns."""
+    varying = sd > 0
+    scale = np.where(varying, sd, 1.0) if standardize else np.ones(len(sd))
+    return scale, varying / scale
+
+
+def from_moments(moments: Moments, standardize: bool, rows: Callable[[], tuple[Floats, Floats]]) -> GramProblem:
+    """Squared loss from sums of products. `rows` fetches X and y, should those prove too ill-conditioned."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        offset = moments.offset()
+        products, mean = moments.products(offset), moments.shift + offset
+    scale, factor = _scales(spread(mean, products.diagonal()), standardize)
+    products *= factor[:, None] * factor
+    scaling = Scaling(mean[:-1], scale[:-1], float(mean[-1]), float(scale[-1]))
+
+    def root() -> Root:
+        X, y = rows()
+        triangle = np.empty((0, len(mean)))
+        for part in blocks(len(X), max(4096, 4 * len(mean))):
+            block = np.nan_to_num(np.column_stack([X[part], y[part]]) - moments.shift - offset, copy=False)
+            triangle = np.linalg.qr(np.vstack([triangle, block * factor]), mode="r")
+        triangle /= len(X) ** 0.5
+        return triangle[:, :-1], triangle[:, -1]
+
+    gram, c = products[:-1, :-1].copy(), products[-1, :-1].copy()
+    return GramProblem(moments.count, scaling, gram, c, float(products[-1, -1]), root)
+
+
+def quadratic_problem(G: ArrayLike, m: ArrayLike) -> Problem:
+    """R(w) = (w − m)ᵀG(w − m), for a symmetric G with no negative eigenvalue. G may be singular."""
+    gram, centre = np.array(G, dtype=float, ndmin=2, order="C"), np.array(m, dtype=float, ndmin=1)
+
+    def root() -> Root:
+        unit = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
+        sizes, axes = np.linalg.eigh(gram / np.outer(unit, unit))
+        A = np.sqrt(np.where(sizes > 1e-14, sizes, 0.0))[:, None] * axes.T * unit
+        return A, A @ centre
+
+    scaling = Scaling(np.zeros(len(centre)), np.ones(len(centre)))
+    return GramProblem(0, scaling, gram, gram @ centre, max(float(centre @ gram @ centre), 0.0), root)

@@ -1,0 +1,68 @@
+"""What a Solver hands back. Coefficients are in the penalised coordinates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.engine.arrays import Floats, Indices, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The fit at one λ."""
+
+    lam: float
+    w: Floats
+    b: float
+    converged: bool
+    local: bool
+    """Only known to be a coordinate-wise minimum."""
+    unique: bool
+    finite: bool
+    """False when separable classes leave no finite fit. `w` is then a fit at a small λ."""
+    tiny: Mask
+    """Coefficients that are not zero, but too small for a float."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """The fits at k values of λ: `w` has shape (k, d), and the rest (k,)."""
+
+    lambdas: Floats
+    w: Floats
+    b: Floats
+    converged: Mask
+
+    @staticmethod
+    def exact(lambdas: Floats, w: Floats) -> "Fits":
+        """Closed-form fits of squared loss, whose intercept is 0."""
+        return Fits(lambdas, w, np.zeros(len(lambdas)), np.ones(len(lambdas), dtype=bool))
+
+    @staticmethod
+    def join(*parts: "Fits") -> "Fits":
+        if len(parts) == 1:
+            return parts[0]
+        columns = zip(*((part.lambdas, part.w, part.b, part.converged) for part in parts), strict=True)
+        return Fits(*(np.concatenate(column) for column in columns))
+
+    def __len__(self) -> int:
+        return len(self.lambdas)
+
+    def __getitem__(self, rows: slice | Indices | Mask | list[int]) -> "Fits":
+        return Fits(self.lambdas[rows], self.w[rows], self.b[rows], self.converged[rows])
+
+    def put(self, rows: slice | Indices | Mask, fits: "Fits") -> None:
+        self.w[rows], self.b[rows], self.converged[rows] = fits.w, fits.b, fits.converged
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """The path, sampled for drawing against log λ, with λ ascending."""
+
+    lambdas: Floats
+    w: Floats
+    b: Floats
+    jumps: Mask
+    """True where the path is discontinuous between a sample and the next."""
+    converged: bool
+    local: bool

@@ -1,0 +1,130 @@
+"""Centring, scaling and filling: the way between the user's units and the penalised coordinates."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regviz.engine.arrays import Floats, Indices, blocks
+from regviz.errors import InputError
+
+# A column whose sd is this small a share of its mean varies by rounding alone.
+ROUNDING = 4 * float(np.finfo(float).eps)
+BLOCK_CELLS = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """z = (x − x_mean) / x_scale, and likewise for a numeric target."""
+
+    x_mean: Floats
+    x_scale: Floats
+    y_mean: float = 0.0
+    y_scale: float = 1.0
+
+    def original(self, w: Floats, b: float | Floats) -> tuple[Floats, Any]:
+        """Coefficients and intercept in the user's units, for one fit or a stack of them."""
+        coef = w * (self.y_scale / self.x_scale)
+        return coef, self.y_mean + self.y_scale * b - coef @ self.x_mean
+
+    def centre(self, X: Floats) -> Floats:
+        """x − x_mean, with missing cells at the mean."""
+        centred = np.subtract(X, self.x_mean, order="C")
+        centred[np.isnan(centred)] = 0.0
+        return centred
+
+
+def spread(mean: Floats, variance: Floats) -> Floats:
+    """Each column's sd, and exactly 0 for a constant one."""
+    if not np.isfinite(variance).all():
+        raise InputError("The data hold an infinite value, or one too large to square (beyond 1e150).")
+    sd = np.sqrt(np.maximum(variance, 0.0))
+    return np.where(sd > ROUNDING * np.abs(mean), sd, 0.0)
+
+
+def typical_row(X: Floats) -> Floats:
+    """A middling value from each column. Subtracting it first keeps a large offset from costing digits."""
+    sample = np.sort(X[:: max(1, len(X) // 9)], axis=0)
+    row = sample[len(sample) // 2]
+    for j in np.flatnonzero(np.isnan(row)):
+        known = X[~np.isnan(X[:, j]), j]
+        row[j] = typical_row(known[:, None])[0] if len(known) else 0.0
+    return row
+
+
+def centre_columns(X: Floats) -> tuple[Floats, Floats, Floats]:
+    """A centred copy of X with its missing cells filled, and the columns' means and sds."""
+    shift = X[0] if not np.isnan(X[0]).any() else typical_row(X)
+    with np.errstate(invalid="ignore", over="ignore"):
+        centred = np.subtract(X, shift, order="C")
+        offset = centred.mean(axis=0)
+        gappy = np.isnan(offset).any()
+        if gappy:
+            missing = np.isnan(centred)
+            centred[missing] = 0.0
+            offset = centred.sum(axis=0) / np.maximum(len(X) - missing.sum(axis=0), 1)
+        centred -= offset
+        if gappy:
+            centred[missing] = 0.0
+        mean = shift + offset
+        return centred, mean, spread(mean, np.einsum("ij,ij->j", centred, centred) / len(X))
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Sums of products of the columns [X − shift, y − shift, 1, "is missing" for each gappy column].
+
+    Missing cells count as 0 in X − shift. The sums of separate rows add up, whatever is filled in later,
+    so a training fold's sums are the total less those of the rows held out.
+    """
+
+    sums: Floats
+    shift: Floats
+    gappy: Indices
+
+    @staticmethod
+    def frame(X: Floats, y: Floats) -> tuple[Floats, Indices]:
+        """A shift for these rows, and their columns with missing cells."""
+        shift = np.append(typical_row(X), typical_row(y[:, None]))
+        return shift, np.flatnonzero(np.isnan(np.ones(len(X)) @ X))
+
+    @staticmethod
+    def of(X: Floats, y: Floats, shift: Floats, gappy: Indices, rows: Indices | None = None) -> "Moments":
+        d, count = X.shape[1], len(X) if rows is None else len(rows)
+        width = d + 2 + len(gappy)
+        parts = blocks(count, max(BLOCK_CELLS // width, 1024))
+        buffer = np.empty((parts[0].stop, width))
+        buffer[:, d + 1] = 1.0
+        sums = np.zeros((width, width))
+        with np.errstate(invalid="ignore", over="ignore"):
+            for part in parts:
+                block, chosen = buffer[: part.stop - part.start], part if rows is None else rows[part]
+                np.subtract(X[chosen], shift[:d], out=block[:, :d])
+                np.subtract(y[chosen], shift[d], out=block[:, d])
+                if len(gappy):
+                    missing = np.isnan(block[:, :d])
+                    block[:, d + 2 :] = missing[:, gappy]
+                    block[:, :d][missing] = 0.0
+                sums += block.T @ block
+        return Moments(sums, shift, gappy)
+
+    @property
+    def count(self) -> int:
+        return int(self.sums[len(self.shift), len(self.shift)])
+
+    def offset(self) -> Floats:
+        """The mean of each column's known cells, less the shift."""
+        one = len(self.shift)
+        known = np.full(one, float(self.count))
+        known[self.gappy] -= self.sums[one, one + 1 :]
+        return self.sums[one, :one] / np.maximum(known, 1.0)
+
+    def products(self, offset: Floats) -> Floats:
+        """Mean products of the columns [X, y] about shift + offset, with missing cells filled by that value."""
+        one, sums = len(self.shift), self.sums
+        for _ in range(2):  # The same change of columns, from the left and from the right.
+            centred = sums[:one] - offset[:, None] * sums[one]
+            if len(self.gappy):
+                centred[self.gappy] += offset[self.gappy, None] * sums[one + 1 :]
+            sums = centred.T
+        return (sums + sums.T) * (0.5 / self.count)

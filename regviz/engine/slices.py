@@ -1,0 +1,146 @@
+"""R as a function of one or two coefficients, with the others and the intercept held."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.engine.arrays import Floats
+from regviz.engine.logistic import log_loss, maximum_likelihood, sigmoid
+from regviz.engine.penalties import Penalty
+
+
+def _vector(values: ArrayLike) -> Floats:
+    return np.array(values, dtype=float, ndmin=1)
+
+
+class Slice(ABC):
+    quadratic: bool
+
+    @abstractmethod
+    def value(self, point: ArrayLike) -> float: ...
+
+    @abstractmethod
+    def gradient(self, point: ArrayLike) -> Floats: ...
+
+    @abstractmethod
+    def hessian(self, point: ArrayLike) -> Floats: ...
+
+    @abstractmethod
+    def grid(self, xs: ArrayLike, ys: ArrayLike | None = None) -> Floats:
+        """R at each of `xs`, or with two features an array of shape (len(ys), len(xs))."""
+
+    @abstractmethod
+    def minimum(self) -> Floats | None:
+        """The unpenalised minimiser: the shortest if there are many, and None if there is no finite one."""
+
+    @abstractmethod
+    def minimise(self, penalty: Penalty, lam: float) -> float:
+        """For one feature, the global minimiser of R(x) + λ·pen(x)."""
+
+
+@dataclass(frozen=True, eq=False)
+class QuadraticSlice(Slice):
+    """R(x) = height + slope·(x − origin) + ½ (x − origin)ᵀ curvature (x − origin)."""
+
+    origin: Floats
+    height: float
+    slope: Floats
+    curvature: Floats
+    quadratic = True
+
+    def value(self, point: ArrayLike) -> float:
+        move = _vector(point) - self.origin
+        return max(float(self.height + move @ (self.slope + 0.5 * self.curvature @ move)), 0.0)
+
+    def gradient(self, point: ArrayLike) -> Floats:
+        return self.slope + self.curvature @ (_vector(point) - self.origin)
+
+    def hessian(self, point: ArrayLike) -> Floats:
+        return self.curvature
+
+    def grid(self, xs: ArrayLike, ys: ArrayLike | None = None) -> Floats:
+        u = _vector(xs) - self.origin[0]
+        values = self.height + u * (self.slope[0] + 0.5 * self.curvature[0, 0] * u)
+        if ys is not None:
+            v = _vector(ys)[:, None] - self.origin[1]
+            values = values + v * (self.slope[1] + 0.5 * self.curvature[1, 1] * v + self.curvature[0, 1] * u)
+        return np.maximum(values, 0.0)
+
+    def minimum(self) -> Floats:
+        pull, diagonal = -self.gradient(np.zeros_like(self.origin)), self.curvature.diagonal()
+        if len(pull) == 2 and self.curvature[0, 1] ** 2 < (1 - 1e-13) * diagonal.prod():
+            return np.linalg.solve(self.curvature, pull)
+        # The curvature has rank one or none, so its trace is its only eigenvalue.
+        return pull / diagonal.sum() if diagonal.any() else np.zeros_like(pull)
+
+    def minimise(self, penalty: Penalty, lam: float) -> float:
+        curvature = self.curvature[0, 0]
+        return float(penalty.prox(self.minimum()[0], lam / curvature)) if curvature > 0 else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticSlice(Slice):
+    """R(x) = mean log(1 + exp(−margin)), with margin = offset + columns·x, both signed by the row's class."""
+
+    offset: Floats
+    columns: Floats
+    quadratic = False
+
+    def _margins(self, point: ArrayLike) -> Floats:
+        return self.offset + self.columns @ _vector(point)
+
+    def value(self, point: ArrayLike) -> float:
+        return float(log_loss(self._margins(point)).mean())
+
+    def gradient(self, point: ArrayLike) -> Floats:
+        return sigmoid(-self._margins(point)) @ self.columns / -len(self.offset)
+
+    def hessian(self, point: ArrayLike) -> Floats:
+        doubt = sigmoid(-np.abs(self._margins(point)))
+        return (self.columns.T * (doubt * (1 - doubt))) @ self.columns / len(self.offset)
+
+    def grid(self, xs: ArrayLike, ys: ArrayLike | None = None) -> Floats:
+        from regviz.engine.kernels_grid import log_loss_grid
+
+        if ys is None:
+            return log_loss_grid(self.offset, self.columns[:, 0], self.columns[:, 0], _vector(xs), np.zeros(1))[0]
+        return log_loss_grid(self.offset, self.columns[:, 0], self.columns[:, 1], _vector(xs), _vector(ys))
+
+    def minimum(self) -> Floats | None:
+        return maximum_likelihood(self.columns, self.offset)
+
+    def minimise(self, penalty: Penalty, lam: float) -> float:
+        """Where separated classes leave no finite minimiser, the point at which R has all but stopped falling."""
+        slope = float(self.gradient(0.0)[0])
+        if abs(slope) <= lam * penalty.form[0]:
+            return 0.0
+        # R is convex, so the answer lies downhill from 0, and before R's own minimum.
+        far = -slope / float(np.mean(self.columns**2)) * 4
+        while self.gradient(far)[0] / slope > 1e-12:
+            far *= 2
+        if penalty.convex or lam == 0:
+            return self._stationary(penalty, lam, 0.0, far)
+        xs = far * np.geomspace(1e-8, 1.0, 128)
+        costs = np.concatenate([[-np.inf], self.grid(xs) + lam * penalty.value(xs), [np.inf]])
+        dips = np.flatnonzero((costs[1:-1] < costs[:-2]) & (costs[1:-1] <= costs[2:]))
+        dips = dips[np.argsort(costs[dips + 1])[:3]]
+        found = [0.0, *(self._stationary(penalty, lam, xs[i - 1], xs[min(i + 1, len(xs) - 1)]) for i in dips)]
+        return min(found, key=lambda x: self.value(x) + lam * float(penalty.value(x)))
+
+    def _stationary(self, penalty: Penalty, lam: float, near: float, far: float) -> float:
+        """Proximal Newton steps to the minimum between `near` and `far`, bisecting when one would leave."""
+        x = (near + far) / 2
+        for _ in range(100):
+            slope, curvature = float(self.gradient(x)[0]), max(float(self.hessian(x)[0, 0]), 1e-300)
+            total = slope + lam * float(penalty.derivative(x))
+            near, far = (near, x) if total * far > 0 else (x, far)
+            if penalty.convex:
+                step = float(penalty.prox(x - slope / curvature, lam / curvature))
+            else:
+                step = x - total / max(curvature + lam * float(penalty.curvature(x)), 1e-300)
+            if abs(step - x) <= 1e-12 * abs(x):
+                return step
+            x = step if abs(near) <= abs(step) <= abs(far) and step * far >= 0 else (near + far) / 2
+        return x

@@ -1,0 +1,201 @@
+"""Minimises J(w, b) = R(w, b) + λ Σ pen(w_j), by the method that suits the loss and the penalty."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.engine.arrays import Floats, Mask
+from regviz.engine.convex import Continuation, RidgePath
+from regviz.engine.exact import full_rank, remembered, unpenalised
+from regviz.engine.grids import default_grid, grid_range, log_spaced
+from regviz.engine.lasso import LassoPath
+from regviz.engine.losses import GramProblem, Problem, lazy
+from regviz.engine.nonconvex import SMALL_LAMBDA, GlobalSearch, LocalSearch, loosest_fit
+from regviz.engine.penalties import Penalty
+from regviz.engine.properties import degrees_of_freedom, is_unique, underflowed
+from regviz.engine.results import Fits, Solution, Trace
+from regviz.engine.subsets import MAX_EXACT_FEATURES, BestSubsets
+from regviz.engine.sweeps import null_fit
+from regviz.errors import InputError, Progress, ignore_progress
+
+__all__ = ["Fits", "Solution", "Solver", "Trace"]
+
+TRACE_SAMPLES = 121
+# A jump is located once the samples on its two sides differ by this share of λ.
+JUMP_WIDTH = 1e-6
+
+
+class Method(Protocol):
+    def solve(self, lambdas: Floats, progress: Progress) -> Fits:
+        """New arrays with the fits at strictly descending λ > 0."""
+
+
+def _pattern_changes(w: Floats) -> Mask:
+    return (np.sign(w[1:]) != np.sign(w[:-1])).any(axis=1)
+
+
+class Solver:
+    """Cheap to make. It remembers what it learns, yet no answer depends on what was asked before."""
+
+    def __init__(self, problem: Problem, penalty: Penalty) -> None:
+        self.problem, self.penalty = problem, penalty
+        varying = np.count_nonzero(problem.spread)
+        self._counts = penalty.form[1] == 0
+        self._subsets = self._counts and isinstance(problem, GramProblem) and varying <= MAX_EXACT_FEATURES
+        self.local = not (penalty.convex or self._subsets or varying <= 2 or problem.constant_target)
+        """Whether fits at λ > 0 are only known to be coordinate-wise minima."""
+        self._entries: dict[int, float | None] = {}
+        self._unpenalised: dict[bytes, Fits] = {}
+
+    @lazy
+    def _method(self) -> Method:
+        problem, penalty = self.problem, self.penalty
+        if self._subsets and isinstance(problem, GramProblem):
+            return remembered(problem, "subsets", lambda: BestSubsets(problem))
+        if not penalty.convex:
+            return LocalSearch(problem, penalty) if self.local else GlobalSearch(problem, penalty)
+        if problem.loss == "squared" and penalty.is_lasso:
+            return LassoPath(problem)
+        # A spectrum resolves nothing below its largest value's rounding, so it can't serve wildly mixed scales.
+        even = not isinstance(problem, GramProblem) or problem.unit.max() < 1e4 * problem.unit.min()
+        if problem.loss == "squared" and penalty.is_ridge and even:
+            return RidgePath(problem)
+        return Continuation(problem, penalty)
+
+    def default_lambdas(self) -> Floats:
+        """100 descending, log-spaced values that suit the penalty."""
+        return default_grid(self.problem, self.penalty)
+
+    def fits(self, lambdas: ArrayLike, progress: Progress = ignore_progress) -> Fits:
+        """The fits at these λ ≥ 0, in the order given."""
+        asked = np.array(lambdas, dtype=float, ndmin=1)
+        if asked.ndim != 1 or not len(asked) or not 0 <= asked.min() <= asked.max() < np.inf:
+            raise InputError("λ must be one or more finite numbers that are 0 or greater.")
+        if asked[-1] > 0 and (asked[1:] < asked[:-1]).all():
+            return self._penalised(asked, progress)
+        distinct, places = np.unique(-asked, return_inverse=True)
+        positive = -distinct[distinct < 0]
+        parts = [self._penalised(positive, progress)] if len(positive) else []
+        if distinct[-1] == 0:
+            parts.append(self._at_zero(progress))
+        fits = Fits.join(*parts)[places]
+        fits.lambdas[:] = asked
+        return fits
+
+    def _penalised(self, lambdas: Floats, progress: Progress) -> Fits:
+        problem = self.problem
+        if not problem.pull.any():
+            fits = null_fit(problem)[np.zeros(len(lambdas), dtype=np.intp)]
+            fits.lambdas[:] = lambdas
+            return fits
+        fits = self._method.solve(lambdas, progress)
+        if self._counts and problem.loss == "logistic":
+            for k, w in enumerate(fits.w):
+                fits.put(slice(k, k + 1), self._on_support(w != 0, progress))
+        return fits
+
+    def _on_support(self, support: Mask, progress: Progress) -> Fits:
+        """The loosest fit on some features. Its λ is 0, unless they separate the classes."""
+        if support.tobytes() not in self._unpenalised:
+            fit = null_fit(self.problem)
+            fit.lambdas[0] = 0.0
+            if support.any():
+                few = loosest_fit(self.problem.restrict(np.flatnonzero(support)), progress)
+                fit.lambdas[:], fit.w[:, support], fit.b[:], fit.converged[:] = few.lambdas, few.w, few.b, few.converged
+            self._unpenalised[support.tobytes()] = fit
+        return self._unpenalised[support.tobytes()]
+
+    def _at_zero(self, progress: Progress) -> Fits:
+        if self._counts or unpenalised(self.problem, None, progress) is not None:
+            return loosest_fit(self.problem, progress)
+        return self._penalised(np.array([SMALL_LAMBDA * self.problem.lambda_top]), progress)
+
+    def at(self, lam: float, progress: Progress = ignore_progress) -> Solution:
+        """The fit at any λ ≥ 0."""
+        problem, lam, fits = self.problem, float(lam), self.fits(lam, progress)
+        w, b = fits.w[0], float(fits.b[0])
+        if lam == 0:
+            finite, unique = unpenalised(problem) is not None, full_rank(problem)
+        else:
+            finite = problem.loss == "squared" or not self._counts or self._on_support(w != 0, progress).lambdas[0] == 0
+            unique = is_unique(problem, self.penalty, lam, w, b)
+        tiny = underflowed(problem, self.penalty, w, b) if lam > 0 else np.zeros(len(w), dtype=bool)
+        return Solution(lam, w, b, bool(fits.converged[0]), self.local and lam > 0, unique, bool(finite), tiny)
+
+    def trace(self, low: float, high: float, progress: Progress = ignore_progress) -> Trace:
+        """The path from λ = low to high, for drawing against log λ."""
+        if not 0 < low < high < np.inf:
+            raise InputError("A path's range needs 0 < low < high.")
+        lambdas, method = log_spaced(high, low, TRACE_SAMPLES), self._method
+        if isinstance(method, LassoPath):
+            knots = method.knots(low, progress)
+            lambdas = np.union1d(lambdas, knots[knots < high])[::-1]
+        elif isinstance(method, LocalSearch):
+            rungs = method.rungs[(low < method.rungs) & (method.rungs < high)]
+            beyond = lambdas[(lambdas > method.rungs[0]) | (lambdas < method.rungs[-1])]
+            lambdas = np.unique(np.concatenate([rungs, beyond, [low, high]]))[::-1]
+        fits = self.fits(lambdas, progress)
+        if not (self.penalty.convex or self.local):
+            fits = self._locate_jumps(fits, progress)
+        fits = fits[::-1]
+        # For p < 1 no coefficient reaches or leaves 0 continuously.
+        jumps = np.zeros(len(fits) - 1, dtype=bool) if self.penalty.convex else _pattern_changes(fits.w)
+        return Trace(fits.lambdas, fits.w, fits.b, jumps, bool(fits.converged.all()), self.local)
+
+    def _locate_jumps(self, fits: Fits, progress: Progress) -> Fits:
+        """Add samples close on both sides of every jump.
+
+        Each fit's J is a line in λ that touches the least J at its own λ. Where the lines from the two sides
+        of a jump cross is Newton's estimate of the jump, and exact for p = 0.
+        """
+        for _ in range(30):
+            wide = fits.lambdas[:-1] > fits.lambdas[1:] * (1 + JUMP_WIDTH)
+            gaps = np.flatnonzero(_pattern_changes(fits.w) & wide)
+            if not len(gaps):
+                break
+            upper, lower = fits[gaps], fits[gaps + 1]
+            gain = self.problem.values(upper.w, upper.b) - self.problem.values(lower.w, lower.b)
+            price = (self.penalty.value(lower.w) - self.penalty.value(upper.w)).sum(axis=1)
+            crossing, middle = gain / np.maximum(price, 1e-300), np.sqrt(upper.lambdas * lower.lambdas)
+            tries = np.array([crossing * (1 + JUMP_WIDTH / 3), crossing * (1 - JUMP_WIDTH / 3), middle])
+            inside = (lower.lambdas < tries) & (tries < upper.lambdas)
+            fits = Fits.join(fits, self.fits(tries[inside], progress))
+            fits = fits[np.unique(-fits.lambdas, return_index=True)[1]]
+        return fits
+
+    def knots(self, low: float = 0.0, progress: Progress = ignore_progress) -> Floats:
+        """The λ ≥ low at which the squared-loss lasso's path bends, descending. Other paths have none."""
+        return self._method.knots(low, progress) if isinstance(self._method, LassoPath) else np.empty(0)
+
+    def entry(self, j: int, progress: Progress = ignore_progress) -> float | None:
+        """The largest λ at which coefficient j is non-zero. None if there is none, or the penalty makes no zeros."""
+        if not self.penalty.makes_zeros or self.problem.constant[j]:
+            return None
+        if j not in self._entries:
+            self._entries[j] = self._find_entry(j, progress)
+        return self._entries[j]
+
+    def _find_entry(self, j: int, progress: Progress) -> float | None:
+        high, low = grid_range(self.problem, self.penalty)
+        low = min(low, SMALL_LAMBDA * self.problem.lambda_top)
+        if isinstance(self._method, LassoPath):
+            return self._method.entry(j, low if self.problem.wide else 0.0, progress)
+        if self.penalty.convex:
+            high = self.problem.lambda_top / self.penalty.form[0] * 1.01
+        else:
+            high = max(2 * high, 100 * self.problem.lambda_top)
+        low *= 1.0 if self.problem.wide else 1e-3
+        lambdas = log_spaced(high, low, TRACE_SAMPLES)
+        while True:
+            used = np.flatnonzero(self.fits(lambdas, progress).w[:, j])
+            if not len(used):
+                return None if len(lambdas) == TRACE_SAMPLES else float(lambdas[-1])
+            high, low = lambdas[max(used[0] - 1, 0)], lambdas[used[0]]
+            if high <= low * (1 + JUMP_WIDTH):
+                return float(low)
+            lambdas = log_spaced(high, low, 12)
+
+    def degrees_of_freedom(self, trace: Trace, progress: Progress = ignore_progress) -> Floats:
+        """The effective number of coefficients at each of the trace's samples."""
+        return degrees_of_freedom(self.problem, self.penalty, trace, progress)
