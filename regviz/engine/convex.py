@@ -7,6 +7,7 @@ from regviz.engine.exact import ridge
 from regviz.engine.grids import grid_range
 from regviz.engine.losses import Problem
 from regviz.engine.penalties import Penalty
+from regviz.engine.progress import part_of
 from regviz.engine.results import Fits
 from regviz.engine.sweeps import null_fit, sweep
 from regviz.errors import Progress
@@ -40,8 +41,7 @@ class Continuation:
         if len(lambdas) == 1:
             ladder = self._ladder
             for k in range(len(ladder) - 1, len(rungs)):
-                progress(k / len(rungs))
-                rung = sweep(problem, penalty, rungs[k : k + 1], ladder[-1:], lambda _, k=k: progress(k / len(rungs)))  # type: ignore[misc]
+                rung = sweep(problem, penalty, rungs[k : k + 1], ladder[-1:], part_of(progress, k, len(rungs)))
                 ladder = self._ladder = Fits.join(ladder, rung)
             return sweep(problem, penalty, lambdas, ladder[len(rungs) : len(rungs) + 1], progress)
         steps = np.concatenate([[np.inf], lambdas])

@@ -7,12 +7,10 @@ import numpy as np
 
 from regviz.engine.arrays import Floats, Indices
 from regviz.engine.logistic import maximum_likelihood
-from regviz.engine.losses import GramProblem, LogisticProblem, Problem, RowProblem
+from regviz.engine.losses import WELL_CONDITIONED, GramProblem, LogisticProblem, Problem, RowProblem
 from regviz.engine.penalties import Penalty
 from regviz.errors import Progress, ignore_progress
 
-# XᵀX keeps half of a float's digits while its eigenvalues, or its Cholesky pivots, stay within this ratio.
-WELL_CONDITIONED = 1e-7
 EPSILON = float(np.finfo(float).eps)
 Value = TypeVar("Value")
 
@@ -22,19 +20,6 @@ def remembered(problem: Problem, key: str, compute: Callable[[], Value]) -> Valu
     if key not in problem.shared:
         problem.shared[key] = compute()
     return cast(Value, problem.shared[key])
-
-
-def well_conditioned(problem: Problem, features: Indices) -> bool:
-    """Whether these features are far from collinear."""
-    if 0 < problem.n_rows <= len(features):
-        return False
-    unit = problem.unit[features]
-    correlation = problem.covariance(features, features) / (unit[:, None] * unit)
-    try:
-        np.linalg.cholesky(correlation - WELL_CONDITIONED * np.eye(len(features)))
-    except np.linalg.LinAlgError:
-        return False
-    return True
 
 
 def _root(problem: Problem) -> tuple[Floats, Floats]:
@@ -58,7 +43,7 @@ def independent(problem: Problem, features: Indices) -> bool:
     """Whether no one of these features is a combination of the others."""
     if 0 < problem.n_rows <= len(features):
         return False
-    if well_conditioned(problem, features):
+    if problem.well_conditioned(features):
         return True
     return len(_decompose(problem, features, problem.unit[features])[1]) == len(features)
 
@@ -80,9 +65,8 @@ def unpenalised(
     if isinstance(problem, LogisticProblem):
         return _logistic_fit(problem, features, progress)
     unit = problem.unit[features]
-    if well_conditioned(problem, features):
-        correlation = problem.covariance(features, features) / (unit[:, None] * unit)
-        w[features] = np.linalg.solve(correlation, problem.pull[features] / (2 * unit)) / unit
+    if problem.well_conditioned(features):
+        w[features] = np.linalg.solve(problem.correlation(features), problem.pull[features] / (2 * unit)) / unit
     elif isinstance(problem, RowProblem) and len(features) == np.count_nonzero(problem.spread):
         w = ridge(problem, np.zeros(1))[0]
     else:

@@ -6,8 +6,8 @@ import numpy as np
 
 from regviz.engine import kernels
 from regviz.engine.arrays import Floats, Indices
-from regviz.engine.exact import WELL_CONDITIONED, finish
-from regviz.engine.losses import GramProblem, Problem, WideProblem
+from regviz.engine.exact import finish
+from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem, WideProblem
 from regviz.engine.penalties import LASSO
 from regviz.engine.results import Fits
 from regviz.errors import Progress

@@ -12,6 +12,8 @@ from regviz.engine.scaling import Scaling
 from regviz.engine.slices import LogisticSlice, QuadraticSlice, Slice
 
 Value = TypeVar("Value")
+# XᵀX keeps half of a float's digits while its eigenvalues, or its Cholesky pivots, stay within this ratio.
+WELL_CONDITIONED = 1e-7
 
 
 class lazy(Generic[Value]):
@@ -92,6 +94,22 @@ class Problem(ABC):
         """Feature j's correlation with every feature, and 0 with constant ones."""
         return np.clip(self.covariance(np.array([j]), slice(None))[0] / (self.unit * self.unit[j]), -1.0, 1.0)
 
+    def well_conditioned(self, features: Indices | None = None) -> bool:
+        """Whether these features, or all that vary, are far from collinear."""
+        features = np.flatnonzero(self.spread) if features is None else features
+        if 0 < self.n_rows <= len(features):
+            return False
+        try:
+            np.linalg.cholesky(self.correlation(features) - WELL_CONDITIONED * np.eye(len(features)))
+        except np.linalg.LinAlgError:
+            return False
+        return True
+
+    def correlation(self, features: Indices) -> Floats:
+        """The correlation matrix of some features."""
+        unit = self.unit[features]
+        return self.covariance(features, features) / (unit[:, None] * unit)
+
     @lazy
     def duplicates(self) -> tuple[tuple[int, int], ...]:
         """(i, j) for each feature j that is a multiple of an earlier feature i, the first such."""
@@ -133,7 +151,13 @@ class GramProblem(Problem):
 
     @lazy
     def root(self) -> Root:
-        return self._root()
+        if not self.well_conditioned():
+            return self._root()
+        varying = np.flatnonzero(self.spread)
+        lower = np.linalg.cholesky(self.correlation(varying))
+        A = np.zeros((len(varying), self.n_features))
+        A[:, varying] = lower.T * self.spread[varying]
+        return A, np.linalg.solve(lower, self.c[varying] / self.spread[varying])
 
     def values(self, w: Floats, b: Floats) -> Floats:
         values = self.null_value + np.einsum("kj,kj->k", w, w @ self.gram - self.pull)

@@ -1,5 +1,7 @@
 """p < 1, where J has many local minima and the start decides which one is found."""
 
+from functools import partial
+
 import numpy as np
 
 from regviz.engine.arrays import Floats
@@ -7,6 +9,7 @@ from regviz.engine.exact import remembered, unpenalised
 from regviz.engine.grids import default_grid, log_spaced
 from regviz.engine.losses import Problem
 from regviz.engine.penalties import RIDGE, Penalty
+from regviz.engine.progress import part_of
 from regviz.engine.results import Fits
 from regviz.engine.sweeps import null_fit, refine, sweep
 from regviz.errors import Progress, ignore_progress
@@ -47,7 +50,7 @@ class GlobalSearch:
         starts, ends = [], [loosest_fit(problem, progress)]
         for j in np.flatnonzero(~problem.constant):
             feature = np.array([j])
-            alone = remembered(problem, f"feature {j}", lambda feature=feature: problem.restrict(feature))  # type: ignore[misc]
+            alone = remembered(problem, f"feature {j}", partial(problem.restrict, feature))
             fits = refine(alone, self.penalty, lambdas, null_fit(alone)[[0] * count], progress)
             axis, end = np.eye(problem.n_features)[feature], loosest_fit(alone, progress)
             starts.append(Fits(lambdas, fits.w @ axis, fits.b, fits.converged))
@@ -71,9 +74,9 @@ class LocalSearch:
     def _climb(self, progress: Progress) -> Fits:
         """The fits at λ = ∞, at each rung, and at the loose end."""
         problem, penalty, rungs = self.problem, self.penalty, self.rungs
-        down = sweep(problem, penalty, rungs, null_fit(problem), lambda share: progress(share / 2))
+        down = sweep(problem, penalty, rungs, null_fit(problem), part_of(progress, 0, 2))
         end = down[[-1]] if problem.wide else loosest_fit(problem, lambda _: progress(0.5))
-        up = sweep(problem, penalty, rungs[::-1], end, lambda share: progress((1 + share) / 2))
+        up = sweep(problem, penalty, rungs[::-1], end, part_of(progress, 1, 2))
         found = Fits.join(down, up[::-1])
         # J is R + λ·budget, so every fit found can be scored at every other λ, and may be a better start there.
         costs = problem.values(found.w, found.b) + rungs[:, None] * _budgets(penalty, found.w)

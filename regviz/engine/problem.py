@@ -21,18 +21,28 @@ def suits_moments(n_rows: int, n_features: int, loss: str) -> bool:
     return loss == "squared" and n_features <= max(n_rows, 32)
 
 
-def prepare(X: ArrayLike, y: ArrayLike, loss: str = "squared", standardize: bool = True) -> Problem:
-    """The loss on these rows. y is 0 or 1 for logistic loss. A NaN in X stands for its column's mean.
+def prepare(
+    X: ArrayLike,
+    y: ArrayLike,
+    loss: str = "squared",
+    standardize: bool = True,
+    *,
+    fill: bool = True,
+    copy: bool = False,
+) -> Problem:
+    """The loss on these rows. y is 0 or 1 for logistic loss. With `fill`, a NaN in X stands for its column's mean.
 
-    The Problem may read X and y again later, so don't change them.
+    An ill-conditioned Problem reads X and y again later. Ask for a `copy` if they might change.
     """
     if loss not in LOSSES:
         raise InputError(f'loss must be "squared" or "logistic", not {loss!r}.')
     table, target = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     if suits_moments(len(table), table.shape[1], loss):
-        moments = Moments.of(table, target, *Moments.frame(table, target))
-        return from_moments(moments, standardize, lambda: (table, target))
-    Z, x_mean, sd = centre_columns(table)
+        problem = from_moments(Moments.of(table, target, fill), standardize, lambda: (table, target))
+        if copy and (table.size < 20_000 or not problem.well_conditioned()):
+            table, target = table.copy(), target.copy()
+        return problem
+    Z, x_mean, sd = centre_columns(table, fill)
     x_scale, factor = _scales(sd, standardize)
     Z *= factor
     sd = np.sign(sd) if standardize else sd

@@ -27,12 +27,6 @@ class Scaling:
         coef = w * (self.y_scale / self.x_scale)
         return coef, self.y_mean + self.y_scale * b - coef @ self.x_mean
 
-    def centre(self, X: Floats) -> Floats:
-        """x − x_mean, with missing cells at the mean."""
-        centred = np.subtract(X, self.x_mean, order="C")
-        centred[np.isnan(centred)] = 0.0
-        return centred
-
 
 def spread(mean: Floats, variance: Floats) -> Floats:
     """Each column's sd, and exactly 0 for a constant one."""
@@ -42,23 +36,25 @@ def spread(mean: Floats, variance: Floats) -> Floats:
     return np.where(sd > ROUNDING * np.abs(mean), sd, 0.0)
 
 
-def typical_row(X: Floats) -> Floats:
-    """A middling value from each column. Subtracting it first keeps a large offset from costing digits."""
-    sample = np.sort(X[:: max(1, len(X) // 9)], axis=0)
+def typical_row(X: Floats, y: Floats) -> Floats:
+    """A middling value from each column of [X, y]. Subtracting it first keeps a large offset from costing digits."""
+    stride = max(1, len(X) // 9)
+    sample = np.concatenate([X[::stride], y[::stride, None]], axis=1)
+    sample.sort(axis=0)
     row = sample[len(sample) // 2]
-    for j in np.flatnonzero(np.isnan(row)):
+    for j in np.isnan(row[:-1]).nonzero()[0]:
         known = X[~np.isnan(X[:, j]), j]
-        row[j] = typical_row(known[:, None])[0] if len(known) else 0.0
+        row[j] = np.quantile(known, 0.5, method="lower") if len(known) else 0.0
     return row
 
 
-def centre_columns(X: Floats) -> tuple[Floats, Floats, Floats]:
+def centre_columns(X: Floats, fill: bool = True) -> tuple[Floats, Floats, Floats]:
     """A centred copy of X with its missing cells filled, and the columns' means and sds."""
-    shift = X[0] if not np.isnan(X[0]).any() else typical_row(X)
+    shift = typical_row(X, X[:, 0])[:-1] if np.isnan(X[0]).any() else X[0]
     with np.errstate(invalid="ignore", over="ignore"):
         centred = np.subtract(X, shift, order="C")
         offset = centred.mean(axis=0)
-        gappy = np.isnan(offset).any()
+        gappy = fill and np.isnan(offset).any()
         if gappy:
             missing = np.isnan(centred)
             centred[missing] = 0.0
@@ -85,11 +81,22 @@ class Moments:
     @staticmethod
     def frame(X: Floats, y: Floats) -> tuple[Floats, Indices]:
         """A shift for these rows, and their columns with missing cells."""
-        shift = np.append(typical_row(X), typical_row(y[:, None]))
-        return shift, np.flatnonzero(np.isnan(np.ones(len(X)) @ X))
+        with np.errstate(invalid="ignore", over="ignore"):
+            return typical_row(X, y), np.flatnonzero(np.isnan(np.ones(len(X)) @ X))
 
     @staticmethod
-    def of(X: Floats, y: Floats, shift: Floats, gappy: Indices, rows: Indices | None = None) -> "Moments":
+    def of(X: Floats, y: Floats, fill: bool = True) -> "Moments":
+        """The sums of all rows. Most data have no missing cells, so that is tried first."""
+        shift = typical_row(X, y)
+        if not (fill and np.isnan(X[:: max(1, len(X) // 64)]).any()):
+            moments = Moments.within(X, y, shift, np.empty(0, dtype=np.intp))
+            if not (fill and np.isnan(moments.sums.trace())):
+                return moments
+        return Moments.within(X, y, *Moments.frame(X, y))
+
+    @staticmethod
+    def within(X: Floats, y: Floats, shift: Floats, gappy: Indices, rows: Indices | None = None) -> "Moments":
+        """The sums of some rows, in a given frame."""
         d, count = X.shape[1], len(X) if rows is None else len(rows)
         width = d + 2 + len(gappy)
         parts = blocks(count, max(BLOCK_CELLS // width, 1024))
@@ -111,6 +118,13 @@ class Moments:
     @property
     def count(self) -> int:
         return int(self.sums[len(self.shift), len(self.shift)])
+
+    def without(self, part: "Moments") -> "Moments | None":
+        """The sums of the other rows, or None if they are so small a remainder that rounding would show."""
+        rest, one = Moments(self.sums - part.sums, self.shift, self.gappy), len(self.shift)
+        squares, left = self.sums.diagonal()[:one], rest.sums.diagonal()[:one]
+        about_mean = left - rest.offset() * rest.sums[one, :one]
+        return rest if (about_mean >= 1e-4 * squares).all() else None
 
     def offset(self) -> Floats:
         """The mean of each column's known cells, less the shift."""

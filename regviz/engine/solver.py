@@ -9,6 +9,7 @@ from regviz.engine.arrays import Floats, Mask
 from regviz.engine.convex import Continuation, RidgePath
 from regviz.engine.exact import full_rank, remembered, unpenalised
 from regviz.engine.grids import default_grid, grid_range, log_spaced
+from regviz.engine.inputs import checked_lambdas
 from regviz.engine.lasso import LassoPath
 from regviz.engine.losses import GramProblem, Problem, lazy
 from regviz.engine.nonconvex import SMALL_LAMBDA, GlobalSearch, LocalSearch, loosest_fit
@@ -69,9 +70,7 @@ class Solver:
 
     def fits(self, lambdas: ArrayLike, progress: Progress = ignore_progress) -> Fits:
         """The fits at these λ ≥ 0, in the order given."""
-        asked = np.array(lambdas, dtype=float, ndmin=1)
-        if asked.ndim != 1 or not len(asked) or not 0 <= asked.min() <= asked.max() < np.inf:
-            raise InputError("λ must be one or more finite numbers that are 0 or greater.")
+        asked = checked_lambdas(lambdas)
         if asked[-1] > 0 and (asked[1:] < asked[:-1]).all():
             return self._penalised(asked, progress)
         distinct, places = np.unique(-asked, return_inverse=True)

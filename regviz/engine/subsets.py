@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats
-from regviz.engine.exact import unpenalised, well_conditioned
+from regviz.engine.exact import unpenalised
 from regviz.engine.kernels_subsets import search_subsets
 from regviz.engine.losses import GramProblem
 from regviz.engine.results import Fits
@@ -18,11 +18,7 @@ class BestSubsets:
     def __init__(self, problem: GramProblem) -> None:
         varying = np.flatnonzero(~problem.constant)
         d, unit = len(varying), problem.unit[varying]
-        if well_conditioned(problem, varying):
-            A = np.linalg.cholesky(problem.covariance(varying, varying) / (unit[:, None] * unit)).T
-            t = np.linalg.solve(A.T, problem.c[varying] / unit)
-        else:
-            A, t = problem.root[0][:, varying] / unit, problem.root[1]
+        A, t = problem.root[0][:, varying] / unit, problem.root[1]
         # A trace of ridge stops the rounding noise between collinear features from passing for signal.
         table = np.block([[A, t[:, None]], [1e-11 * np.eye(d + 1)]])
         table[-1, -1] = 0.0

@@ -5,8 +5,8 @@ import numpy as np
 from regviz.engine import kernels
 from regviz.engine.arrays import Floats, blocks
 from regviz.engine.dual import dual_fits
-from regviz.engine.exact import WELL_CONDITIONED, finish
-from regviz.engine.losses import GramProblem, LogisticProblem, Problem, RowProblem, WideProblem
+from regviz.engine.exact import finish
+from regviz.engine.losses import WELL_CONDITIONED, GramProblem, LogisticProblem, Problem, RowProblem, WideProblem
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Fits
 from regviz.errors import Progress, ignore_progress
