@@ -1,0 +1,5 @@
+import sys
+
+from regviz.cli import main
+
+sys.exit(main())

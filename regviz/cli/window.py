@@ -1,0 +1,31 @@
+"""`regviz [FILE]`: the window."""
+
+import argparse
+import sys
+
+from regviz import __version__
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?", help="a table or a saved .regviz file")
+    parser.add_argument("--target", metavar="NAME", help="the column to predict")
+    parser.add_argument("--self-test", action="store_true", help="check that this installation works, and exit")
+    parser.add_argument("--version", action="version", version=f"regviz {__version__}")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.self_test:
+        from regviz.ui.self_test import self_test
+
+        return self_test()
+    from regviz.ui.desktop import run_app
+
+    # Started from an icon there is nobody to read standard error, so a bad file is reported in the window.
+    return run_app(arguments.file, arguments.target, from_icon=sys.stderr is None)
+
+
+def main() -> int:
+    """`regviz-app [FILE]`, which menu entries and file managers start. On Windows it has no console."""
+    from regviz.ui.desktop import run_app
+
+    return run_app(next(iter(sys.argv[1:]), None), None, from_icon=True)

@@ -1,0 +1,10 @@
+"""The experiments' views, and their settings."""
+
+from regviz.scene.choices import Choices, ViewInfo
+
+
+class Experiment(Choices, frozen=True):
+    pass
+
+
+VIEWS: dict[str, ViewInfo] = {}

@@ -1,0 +1,134 @@
+"""A Model is a Scene's data made ready to fit. It depends on neither λ nor p."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from regviz.data.table import Table
+from regviz.engine.penalties import LASSO, RIDGE, Penalty
+from regviz.engine.problem import Problem, prepare, quadratic_problem
+from regviz.engine.solver import Solver, Trace
+from regviz.errors import Progress, ignore_progress
+from regviz.scene.memo import Memo, remembered
+from regviz.scene.rows import Rows, table_rows
+from regviz.scene.scene import Data, Scene
+from regviz.scene.sources import Sandbox, TableData
+
+Span = tuple[float, float]
+
+
+class Course:
+    """One penalty's fits over λ: its solver, and the path once something has asked for it."""
+
+    def __init__(self, problem: Problem, penalty: Penalty) -> None:
+        self.solver = Solver(problem, penalty)
+        self._traced: tuple[Span, Trace] | None = None
+
+    def has_trace(self, span: Span) -> bool:
+        return self._traced is not None and self._traced[0] == span
+
+    def trace(self, span: Span, progress: Progress = ignore_progress) -> Trace:
+        traced = self._traced
+        if traced is None or traced[0] != span:
+            traced = self._traced = span, self.solver.trace(*span, progress=progress)
+        return traced[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    data: Data
+    standardize: bool
+    problem: Problem
+    names: tuple[str, ...]
+    rows: Rows | None = None
+    """None in a sandbox."""
+    memo: Memo = field(default_factory=Memo)
+
+    def serves(self, scene: Scene) -> bool:
+        return self.data == scene.data and self.standardize == scene.standardize
+
+    @property
+    def table(self) -> Table | None:
+        return self.rows.origin.table if self.rows and self.rows.origin else None
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: j for j, name in enumerate(self.names)}
+
+    @property
+    def lambda_range(self) -> Span:
+        return 1e-4 * self.problem.lambda_top, 100 * self.problem.lambda_top
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        read = self.table.notes if self.table else ()
+        return tuple(dict.fromkeys([*read, *(self.rows.notes if self.rows else ())]))
+
+    @cached_property
+    def _references(self) -> dict[Penalty, Course]:
+        # Held apart from the other penalties, which a drag of p would push out of the memo.
+        return {penalty: Course(self.problem, penalty) for penalty in (LASSO, RIDGE)}
+
+    def course(self, penalty: Penalty) -> Course:
+        return self._references.get(penalty) or _course(self, penalty)
+
+
+@remembered
+def _course(model: Model, penalty: Penalty) -> Course:
+    return Course(model.problem, penalty)
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What the lasso and ridge paths show of the data. Axes and colours follow it, and so hold still in a drag."""
+
+    order: np.ndarray
+    """The features, as they enter the lasso."""
+    prominent: np.ndarray
+    """The features, largest first."""
+    low: np.ndarray
+    high: np.ndarray
+
+
+@remembered
+def survey(model: Model, *, progress: Progress = ignore_progress) -> Survey:
+    lasso = model.course(LASSO).trace(model.lambda_range, lambda share: progress(0.7 * share)).w
+    ridge = model.course(RIDGE).trace(model.lambda_range, lambda share: progress(0.7 + 0.3 * share)).w
+    low = np.minimum(np.minimum(lasso.min(axis=0), ridge.min(axis=0)), 0)
+    high = np.maximum(np.maximum(lasso.max(axis=0), ridge.max(axis=0)), 0)
+    active = lasso != 0
+    last_active = np.where(active.any(axis=0), len(lasso) - active[::-1].argmax(axis=0), 0)
+    order = np.lexsort((low - high, -last_active))
+    if isinstance(model.data, Sandbox):
+        return Survey(order, np.arange(len(order)), low, high)
+    # Summed over the path, so that a feature that matters early outranks one that is large only at the very end.
+    weight = np.abs(lasso).sum(axis=0)
+    return Survey(order, np.lexsort((low - high, -weight)), low, high)
+
+
+def build_model(scene: Scene, previous: Model | None = None, progress: Progress = ignore_progress) -> Model:
+    """The model for `scene`, taking from `previous` whatever is still valid."""
+    if previous is not None and previous.serves(scene):
+        return previous
+    data = scene.data
+    if isinstance(data, Sandbox):
+        return Model(data, scene.standardize, quadratic_problem(data.matrix(), np.array(data.minimum)), data.names)
+    if previous is not None and previous.rows is not None and previous.data == data:
+        rows = previous.rows
+    elif isinstance(data, TableData):
+        rows = table_rows(_table(data, previous, progress), data)
+    else:
+        rows = data.rows()
+    progress(1.0)
+    return Model(data, scene.standardize, prepare(rows.X, rows.y, rows.loss, scene.standardize), rows.names, rows)
+
+
+def _table(data: TableData, previous: Model | None, progress: Progress) -> Table:
+    if previous is not None and previous.table is not None and isinstance(previous.data, TableData):  # noqa: SIM102
+        if (previous.data.source, previous.data.reading) == (data.source, data.reading):
+            return previous.table
+    # The reader brings in polars, which a launch doesn't need.
+    from regviz.data.reader import read_table
+
+    return read_table(data.source, data.reading, progress)

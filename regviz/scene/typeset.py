@@ -1,0 +1,21 @@
+"""LaTeX → SVG."""
+
+from functools import lru_cache
+
+FONT_SIZE = 20
+MAX_LENGTH = 600
+INK = "black"
+
+
+@lru_cache(maxsize=256)
+def typeset(latex: str) -> str | None:
+    """An SVG in `INK` at `FONT_SIZE` with its baseline at y = 0, or None if `latex` isn't a formula."""
+    import ziamath
+
+    ziamath.config.svg2 = False  # Qt's SVG renderer doesn't know <symbol>.
+    if len(latex) > MAX_LENGTH:
+        return None
+    try:
+        return ziamath.Latex(latex, size=FONT_SIZE, inline=True, color=INK).svg()
+    except Exception:  # The LaTeX parser's errors share no base class, and a lesson's author may type anything.
+        return None

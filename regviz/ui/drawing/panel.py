@@ -1,0 +1,291 @@
+"""What every plot view is built on: a title, some plots side by side, and a sentence beneath."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from regviz.scene.frame import Frame, Unavailable
+from regviz.ui.drawing.canvas import Canvas, text_width
+from regviz.ui.drawing.labels import Label
+from regviz.ui.drawing.plot import Handle, Plot
+from regviz.ui.theme import Theme
+
+WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
+TITLE_HEIGHT = 2.2
+MAX_CAPTION_LINES = 4
+
+
+class Panel(pg.GraphicsView):
+    """A subclass adds its plots and fills them in `draw`. It edits the Scene only by emitting `changed`."""
+
+    changed = Signal(object)
+    """A dict of the Scene's fields (dotted ones too) and their new values."""
+    gesture = Signal(bool)
+    """A drag begins or ends."""
+    menu_wanted = Signal(object)
+    """At a global position."""
+
+    def __init__(self) -> None:
+        self.plots: list[Plot] = []
+        super().__init__(background=None)
+        self.title = ""
+        self.caption = ""
+        self.theme = Theme()
+        self.frame: Frame | None = None
+        self.part: Any = None
+        self.tools: QWidget | None = None
+        """Controls at the right of the title. They are not part of an exported figure."""
+        self.texts: list[tuple[str, QRectF]] = []
+        """Every text in the last paint, and where."""
+        self._waiting = ""
+        self._backdrop: tuple[object, QPixmap, list[Canvas]] | None = None
+        self._caption_lines = 1
+        self._dragged: tuple[Plot, Handle] | None = None
+        self._hovered: tuple[Plot, Handle, np.ndarray] | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setMinimumSize(200, 130)
+        self.setAcceptDrops(False)  # A file dropped here is for the window.
+        self.viewport().setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+
+    def add_plot(self, equal: bool = False, movable: bool = True) -> Plot:
+        plot = Plot(equal, movable)
+        self.plots.append(plot)
+        self.scene().addItem(plot.view)
+        plot.view.sigRangeChangedManually.connect(self.repaint_soon)
+        return plot
+
+    def draw(self, part: Any, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def cells(self, area: QRectF, count: int) -> list[QRectF]:
+        """Where the visible plots go: in a row, or in a column where the panel is tall."""
+        gap = self.theme.size
+        if area.width() >= 0.9 * area.height():
+            step = (area.width() + gap) / count
+            return [QRectF(area.x() + k * step, area.y(), step - gap, area.height()) for k in range(count)]
+        step = (area.height() + gap / 2) / count
+        return [QRectF(area.x(), area.y() + k * step, area.width(), step - gap / 2) for k in range(count)]
+
+    def shows(self, layer: str) -> bool:
+        return self.frame is None or layer not in self.frame.scene.hidden
+
+    def set(self, field: str, value: Any) -> None:
+        self.changed.emit({field: value})
+
+    def show_frame(self, frame: Frame, part: Any, waiting: str = "") -> None:
+        """`part` is None while it is still being solved; the last one stays up meanwhile."""
+        self._waiting = waiting
+        if self.frame is not None and frame.model.names is not self.frame.model.names:
+            self._caption_lines, self._hovered = 1, None
+        if part is not None:
+            self.frame, self.part = frame, part
+        self._redraw()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme, self._caption_lines = theme, 1
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if self._drawable and self.frame is not None:
+            self.draw(self.part, self.frame)
+        elif self.tools is not None:
+            self.tools.hide()
+        self.setAccessibleDescription(self.part.reason if isinstance(self.part, Unavailable) else self.caption)
+        self.repaint_soon()
+
+    def repaint_soon(self) -> None:
+        self.viewport().update()
+
+    def refit(self) -> None:
+        for plot in self.plots:
+            plot.refit()
+        self.repaint_soon()
+
+    @property
+    def _drawable(self) -> bool:
+        return self.part is not None and not isinstance(self.part, Unavailable)
+
+    @property
+    def _shown_plots(self) -> list[Plot]:
+        return [plot for plot in self.plots if plot.visible] if self._drawable else []
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Only the moving marks are painted afresh; thick smooth lines are most of a frame's cost."""
+        self._fit_caption()
+        hidden = self.frame.scene.hidden if self.frame else None
+        ratio = self.devicePixelRatioF()
+        key = self.size(), ratio, self.theme, hidden, self._caption_lines, self._shown_plots, self._dragged is None
+        if self._backdrop is None or self._backdrop[0] != key or any(plot.stale for plot in self._shown_plots):
+            reusable = self._backdrop is not None and self._backdrop[1].size() == self.size() * ratio
+            pixmap = self._backdrop[1] if self._backdrop and reusable else QPixmap(self.size() * ratio)
+            pixmap.setDevicePixelRatio(ratio)
+            with QPainter(pixmap) as painter:
+                self._backdrop = key, pixmap, self._paint_still(painter, False)
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._backdrop[1])
+            self._paint_moving(painter, False, self._backdrop[2])
+
+    def paint_figure(self, painter: QPainter) -> None:
+        self._fit_caption()
+        self._paint_moving(painter, True, self._paint_still(painter, True))
+
+    def _own_canvas(self, painter: QPainter, vector: bool) -> Canvas:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        return Canvas(painter, self.theme, QRectF(self.rect()), np.ones(2), np.zeros(2), vector)
+
+    def _area(self) -> QRectF:
+        em = self.theme.size
+        return QRectF(self.rect()).adjusted(0.9 * em, TITLE_HEIGHT * em, -0.9 * em, -0.4 * em)
+
+    def _fit_caption(self) -> None:
+        """The room for the caption grows but doesn't shrink, so that the plots hold still as its words change."""
+        width = self._area().width()
+        if text_width(self.theme, self.caption) > width * (
+            1 if self._caption_lines == 1 else self._caption_lines - 0.7
+        ):
+            metrics = QFontMetricsF(self.theme.font())
+            height = metrics.boundingRect(QRectF(0, 0, width, 1e4), WRAPPED, self.caption).height()
+            self._caption_lines = min(
+                max(self._caption_lines, round(height / metrics.lineSpacing())), MAX_CAPTION_LINES
+            )
+
+    def _caption_box(self) -> QRectF:
+        box = self._area()
+        lines = self._caption_lines if self.shows("captions") else 0
+        box.setTop(box.bottom() - 1.25 * self.theme.size * lines - 2)
+        return box
+
+    def _paint_still(self, painter: QPainter, vector: bool) -> list[Canvas]:
+        theme, own = self.theme, self._own_canvas(painter, vector)
+        painter.fillRect(self.rect(), theme.colour("paper"))
+        area = self._area()
+        title = own.text(area.left(), 1.15 * theme.size, self.title, "ink", 0, 1.08, True)
+        if not vector and not theme.presenting:
+            arrow = np.array([[0.45, -0.05], [0.72, 0.22], [0.99, -0.05]]) * theme.size
+            own.stroke(arrow + (title.right(), title.center().y()), "quiet", 1.1)
+        area.setBottom(self._caption_box().top() - 0.3 * theme.size)
+        canvases, plots = [own], self._shown_plots
+        for plot in self.plots:
+            plot.view.setVisible(plot in plots)
+        for plot, cell in zip(plots, self.cells(area, len(plots)) if plots else [], strict=True):
+            plot.arrange(cell, theme, hold=self._dragged is not None)
+            canvases.append(plot.canvas(painter, theme, vector))
+            plot.paint_still(canvases[-1], self.shows("labels"))
+            plot.stale = vector
+        return canvases
+
+    def _paint_moving(self, painter: QPainter, vector: bool, still: list[Canvas]) -> None:
+        theme, own = self.theme, self._own_canvas(painter, vector)
+        self.texts = [text for canvas in still for text in canvas.texts]
+        for plot, under in zip(self._shown_plots, still[1:], strict=True):
+            canvas = plot.canvas(painter, theme, vector)
+            canvas.taken, canvas.curves = list(under.taken), list(under.curves)
+            plot.paint_moving(canvas, self.shows("labels"))
+            if self._hovered and self._hovered[0] is plot and not vector:
+                Label(self._hovered[1].hover, self._hovered[2], bold=True, gap=8).paint(canvas)
+            self.texts += canvas.texts
+        if self._waiting and not vector:
+            own.text(still[0].texts[0][1].right() + 1.6 * theme.size, 1.15 * theme.size, self._waiting, "alert")
+        painter.setFont(theme.font())
+        if isinstance(self.part, Unavailable):
+            painter.setPen(theme.colour("quiet"))
+            flags = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
+            own.texts.append((self.part.reason, painter.drawText(self._area(), flags, self.part.reason)))
+        elif self.caption and self.shows("captions"):
+            painter.setPen(theme.colour("ink"))
+            own.texts.append((self.caption, painter.drawText(self._caption_box(), WRAPPED, self.caption)))
+        self.texts += own.texts
+
+    def resizeEvent(self, event: QEvent | None) -> None:
+        super().resizeEvent(event)
+        self._caption_lines = 1
+        self.place_tools()
+
+    def place_tools(self) -> None:
+        if tools := getattr(self, "tools", None):
+            em = self.theme.size
+            room = self.width() - text_width(self.theme, self.title, 1.08, True) - 3.5 * em
+            width = int(min(tools.sizeHint().width(), room))
+            tools.setGeometry(int(self.width() - width - 0.9 * em), int(0.2 * em), width, int(1.9 * em))
+
+    def _handle_at(self, position: QPointF) -> tuple[Plot, Handle] | None:
+        for plot in self._shown_plots:
+            if handle := plot.handle_at(np.array(position.toTuple()), 9 * self.theme.weight):
+                return plot, handle
+        return None
+
+    def _over_title(self, position: QPointF) -> bool:
+        em = self.theme.size
+        return position.y() < 2 * em and position.x() < text_width(self.theme, self.title, 1.08, True) + 2.5 * em
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.RightButton or self._over_title(event.position()):
+            self.menu_wanted.emit(event.globalPosition().toPoint())
+        elif event.button() == Qt.MouseButton.LeftButton and (found := self._handle_at(event.position())):
+            if not found[1].click_only:
+                self._dragged, self._hovered = found, None
+                self.gesture.emit(True)
+            self._pull(*found, event)
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def _pull(self, plot: Plot, handle: Handle, event: QMouseEvent) -> None:
+        slack = self.theme.size
+        bounds = plot.rect.adjusted(-slack, 0, slack, 0)
+        pixel = np.clip(event.position().toTuple(), bounds.topLeft().toTuple(), bounds.bottomRight().toTuple())
+        handle.move(plot.from_pixels(pixel))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragged:
+            self._pull(*self._dragged, event)
+            return
+        found = None if event.buttons() else self._handle_at(event.position())
+        resting = (
+            Qt.CursorShape.PointingHandCursor if self._over_title(event.position()) else Qt.CursorShape.ArrowCursor
+        )
+        self.viewport().setCursor(found[1].cursor if found else resting)
+        if found and found[1].hover:
+            self._hover((*found, found[0].from_pixels(np.array(event.position().toTuple()))))
+        else:
+            self._hover(None)
+        super().mouseMoveEvent(event)
+
+    def _hover(self, hovered: tuple[Plot, Handle, np.ndarray] | None) -> None:
+        if hovered or self._hovered:
+            self._hovered = hovered
+            self._redraw()
+
+    @property
+    def hovered(self) -> str:
+        """The `hover` text of the handle under the pointer."""
+        return self._hovered[1].hover if self._hovered else ""
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._dragged:
+            self._let_go()
+        else:
+            super().mouseReleaseEvent(event)
+
+    def hideEvent(self, event: QEvent) -> None:
+        if self._dragged:
+            self._let_go()
+
+    def _let_go(self) -> None:
+        self._dragged = None
+        self.gesture.emit(False)
+        self.repaint_soon()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()  # The window nudges λ and p with the keys that would scroll a view.

@@ -1,0 +1,183 @@
+"""The open document: stepping through it, adding to it, and never losing it unasked."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMessageBox
+
+from regviz.data.source import Source
+from regviz.errors import InputError
+from regviz.scene.document import SUFFIX, Document, Step, save
+from regviz.scene.scene import Scene
+from regviz.ui.exporting import ask_where
+from regviz.ui.step_dialog import StepDialog
+from regviz.ui.widgets import ask
+
+if TYPE_CHECKING:
+    from regviz.ui.window import MainWindow
+
+
+class Lesson(QObject):
+    changed = Signal()
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.document: Document | None = None
+        self.path: Path | None = None
+        self.index = 0
+        self.revealed = False
+        self._saved: Document | None = None
+        self._arrived = False
+
+    @property
+    def step(self) -> Step | None:
+        """The step being taught, if there is one."""
+        return self.document.steps[self.index] if self.document and self.document.is_lesson else None
+
+    @property
+    def work(self) -> Document:
+        """What Save writes: the lesson's steps, or else the state on screen."""
+        # Until a saved state has loaded, the screen shows something else, which must not be saved in its place.
+        if self.document is not None and (self.step is not None or not self._arrived):
+            return self.document
+        return Document((Step(self._window.session.scene),), self.document.title if self.document else "")
+
+    @property
+    def unsaved(self) -> bool:
+        """Dragging a slider in a lesson is teaching, not editing; in a file that is one state, it is editing."""
+        return self.document is not None and self.work != self._saved
+
+    def open(self, document: Document, path: Path | None = None, index: int = 0, saved: bool = True) -> bool:
+        """Returns False if the user chose to stay with unsaved work."""
+        if not self.may_leave():
+            return False
+        self.document, self.path, self._saved, self._arrived = document, path, document if saved else None, False
+        self.go(index)
+        if path is not None:
+            self._window.opener.opened.emit(path.absolute())
+        return True
+
+    def go(self, index: int, revealed: bool = False) -> None:
+        if self.document is None or not 0 <= index < len(self.document.steps):
+            return
+        session, step = self._window.session, self.document.steps[index]
+        self.index, self.revealed = index, revealed
+        scene = (revealed and step.answer_scene) or step.scene
+        if self.step is not None and session.scene.symbol == "α":
+            scene = scene.but(symbol="α")
+        self._window.banner.dismiss()
+        self._window.player.stop()
+        self._window.board.refit()
+        session.replace(scene, self._step_arrived)
+        self.changed.emit()
+
+    def _step_arrived(self, before: Scene) -> None:
+        self._arrived = True
+        # Undo stays within a step: going back a Scene under another step's words would mislead.
+        if self.step is None:
+            self._window.session.history.record(before)
+        else:
+            self._window.session.history.clear()
+
+    def forward(self) -> None:
+        if self.step is not None and self.step.answer and not self.revealed:
+            if self.step.answer_scene is None:
+                self.revealed = True
+                self.changed.emit()
+            else:
+                self.go(self.index, revealed=True)
+        else:
+            self.go(self.index + 1)
+
+    def back(self) -> None:
+        self.go(self.index if self.revealed else self.index - 1)
+
+    def reset(self) -> None:
+        """Back to the step as it was saved, or with no document to the data as it first opened."""
+        if self.document is None:
+            self._window.opener.open_data(self._window.session.scene.data)
+            self._window.board.refit()
+        else:
+            self.go(self.index, self.revealed)
+
+    def leave(self) -> None:
+        if self.may_leave():
+            self._forget()
+            self._window.session.change({"controls": None, "hidden": frozenset(), "lambda_range": None})
+
+    def leave_unless_editing(self) -> None:
+        """Other data has been opened. One's own lesson stays open, so that steps on that data can be added."""
+        if self.document is not None and (self.step is None or (self.path is None and not self.unsaved)):
+            self._forget()
+
+    def _forget(self) -> None:
+        self.document = self.path = self._saved = None
+        self.index, self.revealed = 0, False
+        self.changed.emit()
+
+    def may_leave(self) -> bool:
+        if not self.unsaved:
+            return True
+        button = QMessageBox.StandardButton
+        name = self.path.name if self.path else "this lesson"
+        answer = ask(self._window, f"Save the changes to {name}?", button.Save | button.Discard | button.Cancel)
+        return self.save() if answer == button.Save else answer == button.Discard
+
+    def save(self, rename: bool = False) -> bool:
+        window, work = self._window, self.work
+        path = self.path if self.path and not rename else None
+        path = path or ask_where(window, "Save", self.path.stem if self.path else "lesson", {SUFFIX: "regviz file"})
+        if path is None:
+            return False
+        try:
+            save(work, path, window.opener.inputs)
+        except InputError as error:
+            window.report(error)
+            return False
+        self._arrived = self._arrived or self.document is None
+        self.document = self._saved = work
+        self.path = path
+        window.opener.opened.emit(path.absolute())
+        window.say(f"Saved {path.name}.")
+        self.changed.emit()
+        return True
+
+    def add_step(self) -> None:
+        """Append the state on screen. A file that was one saved state keeps that state as its first step."""
+        steps = self.document.steps if self.document else ()
+        scene = self._window.session.scene
+        if self.step is None and steps and steps[0].scene == scene:
+            steps = ()
+        self._write_step(steps, len(steps), Step(scene, title=f"Step {len(steps) + 1}"))
+
+    def edit_step(self) -> None:
+        if self.document is not None and self.step is not None:
+            field = "answer_scene" if self.revealed and self.step.answer else "scene"
+            self._write_step(self.document.steps, self.index, self.step, field)
+
+    def _write_step(self, steps: tuple[Step, ...], index: int, step: Step, field: str | None = None) -> None:
+        dialog = StepDialog(self.document.title if self.document else "", step, field is not None, self._window)
+        if dialog.exec():
+            step = dialog.step()
+            if field is not None and dialog.take_state.isChecked():
+                step = step.but(**{field: self._window.session.scene})
+            self.document = Document((*steps[:index], step, *steps[index + 1 :]), dialog.lesson_title.text())
+            self.index, self.revealed, self._arrived = index, self.revealed and field is not None, True
+            self.changed.emit()
+        dialog.deleteLater()
+
+    def delete_step(self) -> None:
+        if self.document is None or len(steps := self.document.steps) < 2:
+            return
+        button = QMessageBox.StandardButton
+        if ask(self._window, f"Delete step {self.index + 1}?", button.Yes | button.No) == button.Yes:
+            self.document = self.document.but(steps=steps[: self.index] + steps[self.index + 1 :])
+            self.go(min(self.index, len(steps) - 2))
+
+    def relocate(self, old: Source, new: Source) -> None:
+        if self.document is not None and old in self.document.sources:
+            self.document = self.document.with_sources(lambda source: new if source == old else source)
+            self._arrived = True
+            self.changed.emit()

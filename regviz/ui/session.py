@@ -1,0 +1,213 @@
+"""The loop at the heart of the window: an edit makes a Scene, a lane makes its Frame, and the panels are told."""
+
+import time
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from regviz.engine.warmup import warm_up
+from regviz.errors import Cancelled, InputError
+from regviz.scene.frame import Frame, build_frame
+from regviz.scene.model import Model, build_model, survey
+from regviz.scene.scene import MAX_LAMBDA, Scene
+from regviz.scene.sources import TableData
+from regviz.scene.state import Study
+from regviz.ui.history import History
+from regviz.ui.lanes import Lane, Ticket
+
+SLOW_PATH = 0.025
+"""Seconds. Where a path takes longer, the fit is shown without waiting for it."""
+
+Arrived = Callable[[Scene], None]
+"""Called with the Scene that has just been left, once the new one is in place."""
+
+
+class Session(QObject):
+    scene_changed = Signal(object)
+    frame_ready = Signal(object)
+    failed = Signal(object, object)
+    """An exception, and the Scene that could not be loaded, if that is what failed."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scene = Scene()
+        self.frame: Frame | None = None
+        self.history = History()
+        self.live, self.loading, self.studying, self.exporting, self._warming = self.lanes = [
+            Lane(self) for _ in range(5)
+        ]
+        for lane in self.lanes:
+            lane.failed.connect(self._fail)
+        self._pending: Scene | None = None
+        self.table_model: Model | None = None
+        self._study: Study | None = None
+        self._path_seconds = 0.0
+
+    @property
+    def latest(self) -> Scene:
+        """The Scene that is being loaded, or else the one that is shown."""
+        return self._pending or self.scene
+
+    @property
+    def idle(self) -> bool:
+        return all(lane.running is None for lane in self.lanes if lane is not self._warming)
+
+    def change(self, fields: dict[str, Any]) -> None:
+        """Edit some fields. What is being loaded carries on, unless the edit is to its data."""
+
+        def edited(scene: Scene) -> Scene:
+            return reduce(lambda so_far, field: so_far.put(field, fields[field]), fields, scene)
+
+        same_table = self._pending is not None and _same_table(self._pending, self.scene)
+        scene = edited(self.scene)
+        if isinstance(scene.data, TableData) and any(f.startswith(("data", "standardize")) for f in fields):
+            self.replace(edited(self.latest) if same_table else scene, keep_share=set(fields) == {"standardize"})
+            return
+        if same_table:
+            self._pending = edited(self.latest)
+        if scene != self.scene:
+            self._commit(scene, self.history.record)
+
+    def replace(self, scene: Scene, arrived: Arrived | None = None, keep_share: bool = False) -> None:
+        """Go to another Scene. If its table can't be loaded, what is on screen stays.
+
+        With `keep_share`, λ keeps its ratio to λ_top, for a change of units that moves both by decades.
+        """
+        self.cancel_loading()
+        arrived = arrived or self.history.record
+        if not isinstance(scene.data, TableData) or (self.table_model and self.table_model.serves(scene)):
+            self._commit(scene, arrived)
+        else:
+            self.open(scene.data.source.name, lambda: scene, arrived, keep_share)
+            self._pending = scene
+
+    def open(
+        self, name: str, make_scene: Callable[[], Scene], arrived: Arrived | None = None, keep_share: bool = False
+    ) -> None:
+        """Like `replace`, for a Scene that takes a while to make."""
+        previous = self.table_model
+
+        def load(ticket: Ticket) -> None:
+            scene = make_scene()
+            try:
+                model = build_model(scene, previous, lambda share: ticket.progress(0.8 * share))
+                survey(model, progress=lambda share: ticket.progress(0.8 + 0.2 * share))
+            except InputError as error:
+                ticket.post(self._fail, error, scene)
+            else:
+                ticket.post(self._loaded, scene, model, arrived or self.history.record, keep_share)
+
+        self._pending = None
+        self.loading.restart(load, f"Opening {name}")
+
+    def cancel_loading(self) -> None:
+        self._pending = None
+        self.loading.cancel()
+
+    def cancel_background(self) -> None:
+        """What Cancel does: it stops the job whose progress is shown."""
+        if self.loading.current:
+            self.cancel_loading()
+            self._tell()
+        elif self.exporting.current:
+            self.exporting.cancel()
+        else:
+            self.studying.cancel()
+
+    def undo(self) -> None:
+        if self.history.past:
+            self.replace(self.history.past[-1], self._step(self.history.went_back, self.history.past))
+
+    def redo(self) -> None:
+        if self.history.future:
+            self.replace(self.history.future[-1], self._step(self.history.went_forward, self.history.future))
+
+    def _step(self, move: Arrived, stack: Any) -> Arrived:
+        # An edit made while the step's table was loading has rewritten the history.
+        wanted = stack[-1]
+        return lambda before: move(before) if stack and stack[-1] is wanted else self.history.record(before)
+
+    def start(self) -> None:
+        self._tell()
+
+    def warm_up(self) -> None:
+        self._warming.submit(lambda ticket: warm_up(ticket.progress))
+
+    def close(self) -> None:
+        for lane in self.lanes:
+            lane.cancel()
+        for lane in self.lanes:
+            lane.close()
+
+    def _loaded(self, scene: Scene, model: Model, arrived: Arrived, keep_share: bool) -> None:
+        scene, self._pending = self._pending or scene, None
+        if keep_share and scene.lam and self.table_model is not None:
+            ratio = model.problem.lambda_top / self.table_model.problem.lambda_top
+            scene = scene.but(lam=min(scene.lam * ratio, MAX_LAMBDA))
+        self.table_model = model if model.table else self.table_model
+        self._path_seconds = 0.0 if model.problem.loss == "squared" and len(model.names) <= 30 else 1.0
+        self._commit(scene, arrived)
+
+    def _fail(self, error: Exception, scene: Scene | None = None) -> None:
+        if scene is not None or self.sender() is self.loading:
+            self._pending = None
+            self._tell()
+        self.failed.emit(error, scene)
+
+    def _tell(self) -> None:
+        """Controls that ran ahead of a load that didn't finish go back to the truth."""
+        self.scene_changed.emit(self.scene)
+        self._solve()
+
+    def _commit(self, scene: Scene, arrived: Arrived) -> None:
+        before, self.scene = self.scene, scene
+        if before != scene or arrived != self.history.record:
+            arrived(before)
+        self._tell()
+
+    def _solve(self) -> None:
+        last = self.frame.model if self.frame else None
+        known = self.table_model if isinstance(self.scene.data, TableData) else last
+        self.live.submit(partial(self._make_frames, self.scene, known))
+
+    def _make_frames(self, scene: Scene, known: Model | None, ticket: Ticket) -> None:
+        """On the live lane: the fit first, then the path, which gives way to a newer Scene."""
+
+        def give_way(share: float) -> None:
+            ticket.progress(share)
+            if self.live.waiting and time.perf_counter() - started > 4 * SLOW_PATH:
+                raise Cancelled
+
+        model = build_model(scene, known)
+        if self._path_seconds > SLOW_PATH:
+            frame = build_frame(scene, model, quick=True)
+            ticket.post(self._show, frame)
+            if frame.complete or self.live.waiting:
+                return
+        solves_path = not model.course(scene.penalty).has_trace(scene.lambda_range or model.lambda_range)
+        started = time.perf_counter()
+        try:
+            ticket.post(self._show, build_frame(scene, model, progress=give_way))
+        finally:
+            if solves_path:
+                self._path_seconds = time.perf_counter() - started
+
+    def _show(self, frame: Frame) -> None:
+        self.frame = frame
+        wanted = frame.studies[0] if frame.studies else None
+        if frame.complete and wanted != self._study and not (wanted and wanted.latest()[1]):
+            self._study = wanted
+            self.studying.cancel()
+            if wanted is not None:
+                self.studying.submit(
+                    lambda ticket: wanted.run(ticket.progress, lambda: ticket.post(self._solve)), wanted.title
+                )
+        self.frame_ready.emit(frame)
+
+
+def _same_table(one: Scene, other: Scene) -> bool:
+    return (
+        isinstance(one.data, TableData) and isinstance(other.data, TableData) and one.data.source == other.data.source
+    )

@@ -1,0 +1,105 @@
+"""Small stock widgets, set up so that users' text stays plain text."""
+
+import html
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSize, QStringListModel, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QComboBox, QLabel, QListView, QMessageBox, QSizePolicy, QToolButton, QWidget
+
+
+def plain_label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLabel:
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(wrap)
+    if quiet:
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+def plain_tip(text: str) -> str:
+    """Tooltips guess whether text is HTML, so they are always given HTML."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """In menus and on buttons, & would mark a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def flat_button(text: str, pressed: Callable[[], object] | None = None) -> QToolButton:
+    """Like every small control it takes focus from Tab only, so the arrows and space stay with λ and p."""
+    button = QToolButton()
+    button.setText(menu_text(text))
+    button.setAccessibleName(text)
+    button.setAutoRaise(True)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if pressed is not None:
+        button.clicked.connect(lambda: pressed())
+    return button
+
+
+def ask(parent: QWidget, question: str, buttons: QMessageBox.StandardButton) -> int:
+    box = QMessageBox(QMessageBox.Icon.Question, "regviz", question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answer = box.exec()
+    box.deleteLater()
+    return answer
+
+
+class NameBox(QComboBox):
+    """A drop-down list that stays quick, and keeps its width, with 50,000 long names."""
+
+    def __init__(self, accessible_name: str, letters: int = 9) -> None:
+        super().__init__()
+        self._names: Sequence[str] = ()
+        self._list = QStringListModel(self)
+        view = QListView(self)
+        view.setUniformItemSizes(True)
+        view.setMinimumWidth(240)
+        self.setView(view)
+        self.setModel(self._list)
+        self.setStyleSheet("QComboBox { combobox-popup: 0 }")  # The other kind of popup measures every item.
+        self.setMaxVisibleItems(20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.setAccessibleName(accessible_name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def offer(self, names: Sequence[str], current: str) -> None:
+        if names is not self._names and names != self._names:
+            self._names = names
+            self._list.setStringList(list(names))
+        self.setCurrentIndex(names.index(current) if current in names else -1)
+
+
+class Readout(QWidget):
+    """One line of plain text, cut short where it doesn't fit. Unlike a QLabel, new text costs no layout."""
+
+    def __init__(self, letters: int = 0, role: QPalette.ColorRole = QPalette.ColorRole.WindowText) -> None:
+        super().__init__()
+        self._text = ""
+        self._letters = letters
+        self.setForegroundRole(role)
+        self.setSizePolicy(
+            QSizePolicy.Policy.Fixed if letters else QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed
+        )
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(self._letters * metrics.horizontalAdvance("0"), metrics.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
