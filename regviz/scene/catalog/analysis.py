@@ -1,4 +1,4 @@
-"""The analysis' views, and their settings."""
+"""The views for analysing a table."""
 
 from regviz.scene.choices import Choices, ViewInfo
 
@@ -7,4 +7,6 @@ class Analysis(Choices, frozen=True):
     pass
 
 
-VIEWS: dict[str, ViewInfo] = {}
+VIEWS = {
+    "validation": ViewInfo("Validation", "Analysis"),
+}
