@@ -7,14 +7,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from regviz.data.cells import Cells
-from regviz.data.table import shortened
+from regviz.data.table import Kind, shortened
 
 
 @dataclass(eq=False)
 class Body:
     """`cells` are (columns, rows). `texts` has the columns that hold more than numbers, by index.
 
-    `names` are as written, blank or repeated ones included, and `categorical` the columns that the file declares so.
+    `names` are as written, blank or repeated ones included, and `declared` the kinds that the file itself states.
     """
 
     names: list[str]
@@ -22,7 +22,7 @@ class Body:
     lines: NDArray[np.intp]
     unit: str
     texts: dict[int, pl.Series] = field(default_factory=dict)
-    categorical: set[int] = field(default_factory=set)
+    declared: dict[int, Kind] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def place(self, rows: NDArray[np.intp] | int) -> str:

@@ -62,8 +62,7 @@ class Cells(NamedTuple):
         return Cells(values.reshape(-1, width).T, styles.reshape(-1, width).T, signs.reshape(-1, width).T)
 
     def put(self, where: Any, cells: "Cells") -> None:
-        for mine, theirs in zip(self, cells, strict=True):
-            mine[where] = theirs
+        self.values[where], self.styles[where], self.signs[where] = cells
 
     def erase(self, where: Any) -> None:
         self.put(where, Cells.blank())

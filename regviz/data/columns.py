@@ -73,8 +73,8 @@ def _guess_kind(body: Body, index: int, name: str) -> Kind:
     numbers, strays = sum(count[PLAIN:]), count[WORD] + count[DATE]
     if not numbers + strays:
         return "category" if count[VAGUE] else "empty"
-    if index in body.categorical:
-        return "category"
+    if index in body.declared:
+        return body.declared[index]
     if not strays:
         return "number"
     if count[DATE] > numbers + count[WORD]:
@@ -87,7 +87,7 @@ def _guess_kind(body: Body, index: int, name: str) -> Kind:
     if len(np.unique(values[styles >= PLAIN])) > FEW_NUMBERS:
         is_number = words <= 3 or strays <= numbers / 4 or (strays < numbers and words <= FEW_NUMBERS)
     else:
-        is_number = strays <= max(1, numbers / 20) and numbers > strays
+        is_number = strays <= max(1, numbers / 20) and numbers >= strays
     if not is_number and numbers > strays:
         body.notes.append(f"{quoted(name)} mixes numbers with {_strays(body, index)}, so it was not read as numbers.")
     return "number" if is_number else "category"

@@ -99,7 +99,7 @@ def _split_regular(records: pl.Series, dialect: Dialect) -> pl.Series:
 
 def _split_at_spaces(records: pl.Series, quote: str) -> pl.Series:
     # NumPy comments its header out, and the mark is no column.
-    fields = records.str.replace(r"^# +(\S)", "${1}").str.extract_all(rf"{_quoted_field(quote)}\B|\S+")
+    fields = records.str.replace(r"^# +(\S)", "${1}").str.extract_all(rf"{_quoted_field(quote)}\B|[^ \t]+")
     return fields.list.eval(_unquoted(pl.element(), quote)) if records.str.contains(quote).any() else fields
 
 

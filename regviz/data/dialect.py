@@ -12,6 +12,7 @@ from regviz.errors import InputError
 
 SAMPLE_LINES = 60
 _QUOTED = re.compile(r'"[^"]*"')
+_WORD = re.compile(r"[^ \t]+")  # a no-break space separates thousands, not fields
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _FIRST_FIELDS = re.compile(r'(?:(?:"[^"]{0,500}"|[^,;\t|]){0,500}+[,;\t|]?){0,24}')
 
@@ -59,14 +60,22 @@ def _candidates(sample: list[str]) -> list[str]:
     only_in_numbers = not any(re.search(r"(?<!\d),|,(?!\d)", line[:5000]) for line in bare[len(bare) // 2 :])
     if only_in_numbers and (others := [mark for mark in "\t;|" if steadiness[mark] > max(0.5, best - 0.3)]):
         candidates = sorted(others, key=lambda mark: -steadiness[mark])[:1]
-    words = [line[:5000].split() for line in bare]
+    words = [_WORD.findall(line[:5000]) for line in bare]
+    if (
+        candidates == [","]
+        and only_in_numbers
+        and best < 1
+        and len(words[0]) == len(words[-1]) > 1
+        and "," not in bare[0]
+    ):
+        return [SPACES]
     if best == 0:
         return [SPACES] if sum(len(line) > 1 for line in words) > len(words) / 2 else [","]
     if candidates[0] == "\t" or (candidates[0] == "," and only_in_numbers):
         # Aligned text may hold a tab or decimal commas too; its mark is several numbers with only spaces between.
-        fields = [re.split("\t", line[:5000]) for line in bare]
+        fields = [line[:5000].split("\t") for line in bare]
         aligned = sum(any(_is_run_of_numbers(field) for field in line) for line in fields)
-        header_agrees = candidates[0] == "," and bare[0].count(",") == bare[-1].count(",") and len(words[0]) == 1
+        header_agrees = bare[0].count(candidates[0]) == bare[-1].count(candidates[0]) and " " not in bare[0].strip()
         if aligned > len(bare) / 2 and not header_agrees:
             return [SPACES]
     return candidates
@@ -83,6 +92,6 @@ def _steadiness(counts: list[int]) -> float:
 def _is_run_of_numbers(field: str) -> bool:
     if re.fullmatch(r" *[-+]?\d{1,3}(?: \d{3})+(?:[.,]\d*)? *|[+\d ]{8,16}", field) and "  " not in field.strip():
         return False  # 1 234,5 is one number, and 020 7946 0000 a telephone's
-    words = field.split()
+    words = _WORD.findall(field)
     numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words)
     return numbers >= 2 and numbers > len(words) * (0.3 if "  " in field else 0.7)

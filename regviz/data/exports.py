@@ -45,6 +45,6 @@ def _column(values: Values) -> pl.Series:
 
 
 def _inert(texts: pl.Series) -> pl.Series:
-    """An apostrophe before text that a spreadsheet would run as a formula. A class such as -1 is a number, and stays."""
+    """An apostrophe before text that a spreadsheet would run as a formula. A number such as -1 stays."""
     formula = texts.str.contains(r"^\s*[-=+@＝＋－＠]|^[\t\r]") & ~texts.str.contains(r"^-[0-9]+(?:\.[0-9]+)?$")
     return ("'" + texts).zip_with(formula.fill_null(False), texts)

@@ -55,6 +55,7 @@ def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
             finite, infinite = np.isfinite(values), np.isinf(values)
             body.cells.values[index, finite] = values[finite]
             body.cells.styles[index] = finite * PLAIN + infinite * WORD
+            body.declared[index] = "number"
             if infinite.any():
                 body.texts[index] = trimmed(column.cast(pl.String))
         elif column.dtype.is_nested() or column.dtype == pl.Binary:
@@ -66,5 +67,5 @@ def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
             if column.dtype.is_temporal():
                 body.cells.styles[index, column.is_not_null().to_numpy()] = DATE
             elif column.dtype in (pl.Categorical, pl.Enum):
-                body.categorical.add(index)
+                body.declared[index] = "category"
     return body

@@ -1,5 +1,6 @@
 """Reading a source into a table: bytes → grid → header and rows → columns."""
 
+import numpy as np
 from msgspec.structs import replace
 
 from regviz.data.columns import make_columns
@@ -17,6 +18,7 @@ from regviz.errors import InputError, Progress, ignore_progress
 GUESS_EVERYTHING = ReadOptions()
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a file may hold 1e308
 def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress: Progress = ignore_progress) -> Table:
     """Raises `Question` where the file is ambiguous, and `InputError` where it holds no table."""
 

@@ -46,7 +46,7 @@ def read_body(
     kept = scan.reach > 0
     for reason, find in (
         ("a repeat of the header", lambda: _repeated_headers(body, header)),
-        ("text that is not data", lambda: _remarks(scan, numeric, kept)),
+        ("text that is not data", lambda: _comments(body, numeric) | _remarks(scan, numeric, kept)),
         ("a total or summary of other rows", lambda: total_rows(body, numeric, kept)),
     ):
         if (found := np.flatnonzero(find() & kept)).size:
@@ -91,8 +91,16 @@ def _repeated_headers(body: Body, header: Header) -> Mask:
     return np.asarray(same) >= max(min(2, len(named)), 0.8 * len(named))
 
 
+def _comments(body: Body, numeric: Mask) -> Mask:
+    """Lines that begin with #. Among words it takes a space too, since #1 or #ff0000 may be a value."""
+    if 0 not in body.texts:
+        return np.zeros(len(body.lines), bool)
+    marked = body.texts[0].str.starts_with("#" if numeric[0] else "# ").to_numpy() & (body.cells.styles[0] == WORD)
+    return marked & (marked.mean() < 0.5)
+
+
 def _remarks(scan: Scan, numeric: Mask, kept: Mask) -> Mask:
-    """Titles, comments and footers: rows that begin with a word, and have none of the shape of the others."""
+    """Titles and footers: rows that begin with a word, and have none of the shape of the others."""
     styles = scan.cells.styles
     found = np.zeros(len(kept), bool)
     if not kept.any():
@@ -112,7 +120,9 @@ def _remarks(scan: Scan, numeric: Mask, kept: Mask) -> Mask:
     # Below the data, a remark may hold a number ("Source: survey, 2024") or stand in a column of words.
     footer = np.zeros(len(kept), bool)
     brief = (
-        ((filled == 1) & sparse) | ((filled == 2) & short & (usual > 3)) | (((filled == 2) | sparse) & numeric[first])
+        ((filled == 1) & (usual > 2))
+        | ((filled == 2) & short & (usual > 3))
+        | (((filled == 2) | sparse) & numeric[first])
     )
     footer[rows] = begins_with_word & (prose | brief)
     data = np.flatnonzero(kept & ~footer & ~found)

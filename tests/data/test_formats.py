@@ -1,0 +1,65 @@
+"""Workbooks, Parquet files and data frames."""
+
+import datetime
+import io
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from regviz.data.reader import read_table
+from regviz.data.source import Source
+from regviz.errors import InputError
+
+
+def test_a_sheet_keeps_its_digits_and_types(read, cells, workbook):
+    day = datetime.date(2020, 1, 2)
+    rows = [[], ["", "Title"], ["", "a", "b", "c"], ["", 1 / 3, True, day], [], ["", 1.5e-15, False, day]]
+    table = read(workbook(Data=rows))
+    assert [column.kind for column in table.columns] == ["number", "category", "date"]
+    assert cells(table)["a"] == [1 / 3, 1.5e-15]
+    assert table.reading.header_row == 3
+
+
+def test_only_numbers_stored_as_text_can_be_thousands(read, cells, workbook):
+    table = read(workbook(Data=[["a", "b"], [1.234, "1.234"], ["2,5", "2.345,5"]]))
+    assert cells(table) == {"a": [1.234, 2.5], "b": [1234, 2345.5]}
+
+
+def test_the_sheet_with_the_data_is_found_or_chosen(read, workbook):
+    content = workbook(Notes=[["Read me"], ["Twice"]], Data=[["x", "y"], [1, 2], [3, 5]], Blank=[])
+    table = read(content)
+    assert (table.reading.sheet, table.sheets, table.rows) == ("Data", ("Notes", "Data", "Blank"), 2)
+    assert read(content, sheet="Notes").rows == 1
+    for sheet, message in (("Blank", "is empty"), ("Other", "no sheet “Other”")):
+        with pytest.raises(InputError, match=message):
+            read(content, sheet=sheet)
+
+
+def test_a_far_flung_cell_is_refused_before_the_sheet_is_loaded(read, workbook):
+    with pytest.raises(InputError, match="past the limit"):
+        read(workbook(Data=[["x"], *[[]] * 20_000, [*[None] * 16_000, 1]]))
+
+
+def test_parquet(read, cells):
+    stream = io.BytesIO()
+    days = [datetime.date(2020, 1, day) for day in (1, 2, 3)]
+    pl.DataFrame({"a": [1.234, None, np.inf], "g": ["u", None, "v"], "d": days, "l": [[1]] * 3}).write_parquet(stream)
+    table = read(stream.getvalue())
+    assert [column.kind for column in table.columns] == ["number", "category", "date", "empty"]
+    assert cells(table)["a"] == [1.234, None, None]
+    assert read(stream.getvalue(), kinds=(("a", "category"),)).column("a").kind == "category"
+
+
+def test_data_frames(cells):
+    columns = {"a": [0.1 + 0.2, None, 3.0], "g": ["u", None, "v"], "n": [1, 5, 2]}
+    assert cells(read_table(Source.from_frame(pl.DataFrame(columns)))) == columns
+    frame = pd.DataFrame(columns).astype({"n": "Int64"})
+    assert cells(read_table(Source.from_frame(frame))) == columns
+    table = read_table(Source.from_frame(pd.concat([frame, frame["n"].astype("category")], axis=1)))
+    assert table.column("n (2)").levels == ("1", "2", "5")
+    with pytest.raises(InputError, match="not list"):
+        Source.from_frame([1, 2])
+    with pytest.raises(InputError, match="no rows"):
+        read_table(Source.from_frame(pd.DataFrame()))
