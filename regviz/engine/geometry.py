@@ -1,5 +1,7 @@
 """The shapes of the plane picture: a penalty's ball, and the loss's contours. Outlines are (n, 2) closed polygons."""
 
+from typing import Any
+
 import numpy as np
 
 from regviz.engine.penalties import Penalty
@@ -54,7 +56,7 @@ class Ellipses:
     """Contours of a quadratic slice, R(w) = R(c) + ½ (w − c)ᵀ H (w − c). A singular H makes them a valley's sides."""
 
     def __init__(self, loss: Slice, reach: float) -> None:
-        self.centre = loss.minimum()
+        self.centre = np.asarray(loss.minimum())
         self.curvatures, self.axes = np.linalg.eigh(loss.hessian(self.centre))
         self.flat = self.curvatures <= 1e-13 * max(self.curvatures[1], 1e-300)
         self._roots = np.sqrt(np.where(self.flat, 1.0, self.curvatures))
@@ -75,10 +77,12 @@ class Ellipses:
     def through(self, point: np.ndarray) -> np.ndarray:
         return self._outline(self._whiten(point))
 
-    def rings(self, spacing: float, count: int) -> list[np.ndarray]:
-        """Contours that lie `spacing` apart across the valley, the innermost first."""
-        first = self._outline(np.array([0.0, spacing * self._roots[1]])) - self.centre
-        return [self.centre + k * first for k in range(1, count + 1)]
+    def rings(self, distances: np.ndarray) -> list[np.ndarray]:
+        """The contours at these distances from the centre, measured across the valley."""
+        unit = self._outline(np.array([0.0, self._roots[1]])) - self.centre
+        if self.flat.any():
+            return [self._outline(np.array([0.0, distance * self._roots[1]])) for distance in distances]
+        return list(self.centre + distances[:, None, None] * unit)
 
     @property
     def valley(self) -> np.ndarray | None:
@@ -105,12 +109,12 @@ class GridContours:
         self._contours = contourpy.contour_generator(xs, ys, self._heights, fill_type="OuterOffset")
 
     def _outline(self, height: float) -> np.ndarray:
-        regions = self._contours.filled(-1.0, height)[0]
+        regions: list[Any] = self._contours.filled(-1.0, height)[0]
         return np.asarray(max(regions, key=len)) if regions else np.empty((0, 2))
 
     def through(self, point: np.ndarray) -> np.ndarray:
         return self._outline(np.sqrt(max(self._loss.value(point) - self._floor, 0.0)) * (1 + 1e-9))
 
-    def rings(self, spacing: float, count: int) -> list[np.ndarray]:
-        """Contours at even steps of √(R − R_min), the innermost first."""
-        return [ring for k in range(1, count + 1) if len(ring := self._outline(k * spacing))]
+    def rings(self, heights: np.ndarray) -> list[np.ndarray]:
+        """The contours at these values of √(R − R_min)."""
+        return [ring for height in heights if len(ring := self._outline(height))]

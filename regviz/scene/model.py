@@ -60,6 +60,12 @@ class Model:
     def lambda_range(self) -> Span:
         return 1e-4 * self.problem.lambda_top, 100 * self.problem.lambda_top
 
+    @property
+    def opening_lambda(self) -> float:
+        """Large enough for zeros, and small enough to leave a ball worth looking at."""
+        share = 0.4 if self.rows is None else 0.2 if self.problem.loss == "squared" else 0.05
+        return float(f"{share * self.problem.lambda_top:.2g}")
+
     @cached_property
     def notes(self) -> tuple[str, ...]:
         read = self.table.notes if self.table else ()
@@ -83,8 +89,8 @@ def _course(model: Model, penalty: Penalty) -> Course:
 class Survey:
     """What the lasso and ridge paths show of the data. Axes and colours follow it, and so hold still in a drag."""
 
-    order: np.ndarray
-    """The features, as they enter the lasso."""
+    pair: tuple[int, ...]
+    """The lasso's largest feature as the data opens, and a large one that isn't nearly the same thing."""
     prominent: np.ndarray
     """The features, largest first."""
     low: np.ndarray
@@ -97,14 +103,23 @@ def survey(model: Model, *, progress: Progress = ignore_progress) -> Survey:
     ridge = model.course(RIDGE).trace(model.lambda_range, lambda share: progress(0.7 + 0.3 * share)).w
     low = np.minimum(np.minimum(lasso.min(axis=0), ridge.min(axis=0)), 0)
     high = np.maximum(np.maximum(lasso.max(axis=0), ridge.max(axis=0)), 0)
+    if len(low) <= 3 and model.problem.loss == "squared":
+        # With p < 1 a coefficient that is left alone goes to its one-feature fit, which may lie beyond both paths.
+        alone = [model.problem.slice(0 * low, 0.0, (j,)).minimise(LASSO, 0.0) for j in range(len(low))]
+        low, high = np.minimum(low, alone), np.maximum(high, alone)
     active = lasso != 0
     last_active = np.where(active.any(axis=0), len(lasso) - active[::-1].argmax(axis=0), 0)
-    order = np.lexsort((low - high, -last_active))
+    opening = model.course(LASSO).solver.at(model.opening_lambda).w
+    order = np.lexsort((low - high, -last_active, -np.abs(opening)))
+    first, others = int(order[0]), order[1:6]
+    alike = np.abs(model.problem.correlations(first)[others]) > 0.8
+    pair = (first, *others[np.argsort(alike, kind="stable")][:1].tolist())
     if isinstance(model.data, Sandbox):
-        return Survey(order, np.arange(len(order)), low, high)
-    # Summed over the path, so that a feature that matters early outranks one that is large only at the very end.
-    weight = np.abs(lasso).sum(axis=0)
-    return Survey(order, np.lexsort((low - high, -weight)), low, high)
+        return Survey(pair, np.arange(len(order)), low, high)
+    # Its share of each fit, summed over the path: a feature that matters early outranks one that is large only late.
+    sizes = np.abs(lasso)
+    weight = (1 / np.maximum(sizes.sum(axis=1), 1e-300)) @ sizes
+    return Survey(pair, np.lexsort((low - high, -weight)), low, high)
 
 
 def build_model(scene: Scene, previous: Model | None = None, progress: Progress = ignore_progress) -> Model:

@@ -82,7 +82,9 @@ class Scene(Choices, frozen=True):
     def knobs(self) -> tuple[Knob, ...]:
         """The controls to show beside the λ and p sliders."""
         of_views = [knob for view in self.views for knob in VIEWS[view].knobs]
-        general = [ELASTIC_NET, COMPARE] if isinstance(self.data, Sandbox) else [STANDARDIZE, ELASTIC_NET, COMPARE]
+        general: list[Knob] = (
+            [ELASTIC_NET, COMPARE] if isinstance(self.data, Sandbox) else [STANDARDIZE, ELASTIC_NET, COMPARE]
+        )
         return tuple(knob for knob in dict.fromkeys([*self.data.knobs, *of_views, *general]) if self.offers(knob.field))
 
     def offers(self, field: str) -> bool:

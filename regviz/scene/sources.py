@@ -17,8 +17,8 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 class Sandbox(Choices, frozen=True, tag="sandbox"):
     """The loss R(w) = (w − minimum)ᵀ G (w − minimum), with no rows behind it."""
 
-    minimum: Annotated[tuple[Coordinate, ...], msgspec.Meta(min_length=1, max_length=9)] = (2.2, 0.75)
-    correlation: Annotated[float, msgspec.Meta(ge=-1, le=1)] = -0.3
+    minimum: Annotated[tuple[Coordinate, ...], msgspec.Meta(min_length=1, max_length=9)] = (1.9, 0.4)
+    correlation: Annotated[float, msgspec.Meta(ge=-1, le=1)] = 0.4
     scale_ratio: Annotated[float, msgspec.Meta(ge=0.01, le=100)] = 1.0
     """The second feature's standard deviation; the first has 1."""
     gram: tuple[tuple[Coordinate, ...], ...] | None = None

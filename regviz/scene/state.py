@@ -14,7 +14,6 @@ from regviz.errors import InputError, Progress, ignore_progress
 from regviz.scene.model import Model, Span, survey
 from regviz.scene.rows import Rows
 from regviz.scene.scene import Scene
-from regviz.scene.sources import Sandbox
 
 Role = Literal["lasso", "ridge", "other"]
 
@@ -64,14 +63,9 @@ class State:
         self.studies: list[Study] = []
         self.penalty = scene.penalty
         self.lambda_range: Span = scene.lambda_range or model.lambda_range
-        self.lam = self._opening_lambda() if scene.lam is None else scene.lam
+        self.lam = model.opening_lambda if scene.lam is None else scene.lam
         self.solution = model.course(self.penalty).solver.at(self.lam)
         self._fits = {self.penalty: self.solution}
-
-    def _opening_lambda(self) -> float:
-        """Large enough for zeros and small enough to leave something else."""
-        share = 0.4 if isinstance(self.scene.data, Sandbox) else 0.1
-        return float(f"{share * self.problem.lambda_top:.2g}")
 
     @property
     def comparison(self) -> Penalty:
@@ -92,7 +86,7 @@ class State:
         if len(self.model.names) <= 2:
             return tuple(range(len(self.model.names)))
         chosen = [self.model.index[name] for name in self.scene.pair or () if name in self.model.index]
-        first, second = chosen if len(set(chosen)) == 2 else survey(self.model).order[:2].tolist()
+        first, second = chosen if len(set(chosen)) == 2 else survey(self.model).pair
         selected = self.model.index.get(self.scene.selected or "", first)
         return (first, second) if selected in (first, second) else (first, selected)
 

@@ -34,7 +34,7 @@ def objective_formula(penalty: Penalty, symbol: str) -> str:
         term = r"(\mathrm{mix}\,|w_j| + (1-\mathrm{mix})\,w_j^2)"
     else:
         term = {0: r"[w_j \neq 0]", 1: "|w_j|", 2: "w_j^2"}.get(penalty.p, "|w_j|^p")  # type: ignore[call-overload]
-    return rf"J(w) = R(w) + {symbol} \sum {term}"
+    return rf"J(w) = R(w) + {symbol} \, \sum {term}"
 
 
 def caveats(solution: Solution) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -31,6 +31,8 @@ def application(headless: bool = False) -> QApplication:
         app.setDesktopFileName("regviz")
         app.setWindowIcon(QIcon(str(files("regviz.resources") / "icon.png")))
         app.setStyle("Fusion")
+    # Otherwise a widget with a style sheet keeps its first font and colours when the theme changes.
+    app.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
     assert isinstance(app, QApplication)
     return app
 

@@ -42,6 +42,7 @@ class Board(QWidget):
     def panel(self, view: str) -> Panel:
         if view not in self._panels:
             panel = self._panels[view] = import_module(f"regviz.ui.panels.{view}").View()
+            panel.setParent(self)
             panel.title = VIEWS[view].title
             panel.setObjectName(view)
             panel.setAccessibleName(panel.title)
@@ -93,6 +94,11 @@ class Board(QWidget):
     def refit(self) -> None:
         for panel in self.panels:
             panel.refit()
+
+    def reset_views(self) -> None:
+        for panel in self._panels.values():
+            for plot in panel.plots:
+                plot.reset_view()
 
     def paint_figure(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.theme.colour("paper"))

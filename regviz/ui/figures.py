@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
@@ -25,7 +26,6 @@ from regviz.ui.theme import Theme
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-STILL_FORMATS = (".png", ".svg", ".pdf")
 FOOT = 2.6
 """The height of the line with the objective, in type sizes."""
 SWEEP_FRAMES = 41
@@ -67,11 +67,7 @@ class Figure:
 
     def save(self, path: PathLike, inputs: Iterable[PathLike | None] = (), scale: float = 1.0) -> None:
         """`scale` multiplies a PNG's pixels."""
-        makers = {
-            ".png": lambda buffer: self.image(scale).save(buffer, "PNG", 80),
-            ".svg": self._svg,
-            ".pdf": self._pdf,
-        }
+        makers = {".png": partial(self._png, scale), ".svg": self._svg, ".pdf": self._pdf}
         suffix = Path(path).suffix.lower()
         if suffix not in makers:
             raise InputError(f"A figure’s name must end in .png, .svg or .pdf, which {Path(path).name} doesn’t.")
@@ -83,6 +79,9 @@ class Figure:
             content = content.replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')
         with write_whole(path, inputs) as temporary:
             temporary.write_bytes(content)
+
+    def _png(self, scale: float, buffer: QBuffer) -> None:
+        QImageWriter(buffer, b"png").write(self.image(scale))
 
     def _svg(self, buffer: QBuffer) -> None:
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version can't clip.

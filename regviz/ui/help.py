@@ -62,6 +62,7 @@ def show_about(window: QWidget) -> None:
     browser = _reader(window, "About regviz", 50, 38)
     browser.setHtml(
         f"<h2>regviz {__version__}</h2><p>See how regularization works. Free software under the MIT licence.</p>"
-        "<p>Built on Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, SciPy, Numba and Polars, and set in Inter and STIX Two.</p>"
+        "<p>Built on Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, SciPy, Numba and Polars, "
+        "and set in Inter and STIX Two.</p>"
         f"<h3>Example data</h3><ul>{credits}</ul><h3>Licence texts</h3><p>{notices}</p>"
     )

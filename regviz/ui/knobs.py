@@ -39,7 +39,7 @@ class KnobRow(QWidget):
     def show_scene(self, scene: Scene) -> None:
         self._scene, knobs = scene, scene.knobs
         if knobs != tuple(self._controls):
-            self._stop()
+            self.stop()
             for knob in self._controls.keys() - set(knobs):
                 self._controls[knob][0].hide()
                 self._controls[knob][0].deleteLater()
@@ -114,14 +114,14 @@ class KnobRow(QWidget):
 
     def _choice(self, choice: Choice) -> tuple[QWidget, Callable[[Any], None]]:
         texts, values = zip(*choice.options, strict=True)
-        box = NameBox(choice.label, max(1, round(0.6 * max(map(len, texts)))))
+        box = NameBox(choice.label, max(1, round(0.85 * max(map(len, texts)))))
         box.activated.connect(lambda index: self.changed.emit({choice.field: values[index]}))
         return box, lambda value: box.offer(texts, texts[values.index(value)] if value in values else "")
 
     def _button(self, knob: Button) -> tuple[QWidget, Callable[[Any], None]]:
         def press() -> None:
             again = self._repeating is knob
-            self._stop()
+            self.stop()
             if knob.repeat_ms and not again:
                 self._repeating = knob
                 self.gesture.emit(True)
@@ -141,9 +141,9 @@ class KnobRow(QWidget):
 
     def _repeat(self) -> None:
         if self._repeating is None or not self._apply(self._repeating):
-            self._stop()
+            self.stop()
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         if self._repeating is not None:
             self._repeating = None
             self._repeater.stop()

@@ -118,7 +118,7 @@ class Lane(QObject):
             callback()
 
     def _guard_collector(self) -> None:
-        """Python's collector may destroy Qt objects, which must not happen on a worker. So while one runs, we collect."""
+        """Python's collector must not destroy Qt objects on a worker, so while one runs only this thread collects."""
         if self.running is None:
             self._working.discard(id(self))
             self._tidy.stop()

@@ -69,7 +69,7 @@ class Lesson(QObject):
             scene = scene.but(symbol="α")
         self._window.banner.dismiss()
         self._window.player.stop()
-        self._window.board.refit()
+        self._window.board.reset_views()
         session.replace(scene, self._step_arrived)
         self.changed.emit()
 
@@ -98,7 +98,7 @@ class Lesson(QObject):
         """Back to the step as it was saved, or with no document to the data as it first opened."""
         if self.document is None:
             self._window.opener.open_data(self._window.session.scene.data)
-            self._window.board.refit()
+            self._window.board.reset_views()
         else:
             self.go(self.index, self.revealed)
 

@@ -71,10 +71,7 @@ class Menus:
             Command("Refit the axes", window.board.refit, "F"),
             None,
             Submenu("Symbol", [self._option(symbol, "symbol", symbol) for symbol in "λα"]),
-            Submenu("Appearance", [
-                Command(title, partial(window.set_dark, dark), checked=lambda dark=dark: window.dark is dark)
-                for title, dark in appearances.items()
-            ]),
+            Submenu("Appearance", [self._appearance(title, dark) for title, dark in appearances.items()]),
             Command("Present", window.toggle_presenting, "F5; F11", checked=lambda: window.theme.presenting),
             Command("Reset the layout", window.reset_layout),
         ])  # fmt: skip
@@ -106,7 +103,7 @@ class Menus:
         return Submenu("E&xport", [
             Command("Figure…", partial(export_figure, window), "Ctrl+E", self._has_frame),
             Command("Copy the figure", partial(copy_figure, window), "Ctrl+Shift+C", self._has_frame),
-            Submenu("One panel", lambda: [Submenu(VIEWS[v].title, partial(self._figures, v)) for v in window.board.views]),
+            Submenu("One panel", self._figures_of_each),
             Command("Sweep of λ as a GIF…", partial(export_sweep, window, "lam"), enabled=self._has_frame),
             Command("Sweep of p as a GIF…", partial(export_sweep, window, "p"), enabled=self._has_frame),
             None,
@@ -140,6 +137,12 @@ class Menus:
             ]
 
         return Submenu("", entries)
+
+    def _figures_of_each(self) -> Entries:
+        return [Submenu(VIEWS[view].title, partial(self._figures, view)) for view in self.window.board.views]
+
+    def _appearance(self, title: str, dark: bool | None) -> Command:
+        return Command(title, partial(self.window.set_dark, dark), checked=lambda: self.window.dark is dark)
 
     def _figures(self, view: str) -> Entries:
         return [

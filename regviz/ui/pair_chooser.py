@@ -13,7 +13,7 @@ class PairChooser(QWidget):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.boxes = NameBox("Feature on the horizontal axis"), NameBox("Feature on the vertical axis")
+        self.boxes = NameBox("Feature on the horizontal axis", 11), NameBox("Feature on the vertical axis", 11)
         self.refit = flat_button("Refit on this pair", self._toggle_refit)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)

@@ -45,7 +45,7 @@ class Player(QObject):
         if isinstance(data, Sandbox) and coordinate < len(data.minimum):
             minimum = list(data.minimum)
             minimum[coordinate] = round(minimum[coordinate] + direction * MINIMUM_STEP, 3)
-            self._session.change({"data.minimum": tuple(minimum), "lam": self._lambda()})
+            self._session.change({"data.minimum": tuple(minimum)})
 
     def select_next(self, direction: int) -> None:
         if frame := self._session.frame:

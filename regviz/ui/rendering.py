@@ -26,7 +26,9 @@ def render(
         if output.suffix.lower() == ".gif":
             save_sweep(frame, sweep, easel.picture, output, inputs)
         else:
-            easel.figure(frame).save(output, inputs)
+            figure = easel.figure(frame)
+            easel.board.refit()  # Nobody is here to press the key if the fit is off a plot.
+            figure.save(output, inputs)
     finally:
         easel.board.close()
         easel.board.deleteLater()

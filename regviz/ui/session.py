@@ -62,6 +62,9 @@ class Session(QObject):
 
         same_table = self._pending is not None and _same_table(self._pending, self.scene)
         scene = edited(self.scene)
+        if scene.lam is None and scene.data != self.scene.data and self.frame and self.frame.model.serves(self.scene):
+            # An automatic λ follows the data, and would drift while a sandbox is dragged.
+            scene = scene if isinstance(scene.data, TableData) else scene.but(lam=self.frame.lam)
         if isinstance(scene.data, TableData) and any(f.startswith(("data", "standardize")) for f in fields):
             self.replace(edited(self.latest) if same_table else scene, keep_share=set(fields) == {"standardize"})
             return

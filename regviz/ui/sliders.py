@@ -1,6 +1,7 @@
 """Sliders that jump to the pointer, with labelled ticks, and the number box that goes beside one."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
@@ -11,6 +12,13 @@ from regviz.scene.model import Span
 from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.canvas import Canvas, text_width
 from regviz.ui.theme import Theme
+
+Stops = tuple[tuple[float, ...], tuple[float, ...]]
+
+
+@lru_cache(maxsize=256)
+def _share(value: float, stops: Stops) -> float:
+    return float(np.interp(value, *stops))
 
 
 class Slider(QSlider):
@@ -24,7 +32,7 @@ class Slider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.theme = Theme()
         self.colour = "loss"
-        self.stops: tuple[tuple[float, ...], tuple[float, ...]] = (0, maximum), (0, 1)
+        self.stops: Stops = (0, maximum), (0, 1)
         self.detents: tuple[int, ...] = ()
         self.ticks: tuple[tuple[float, str], ...] = ()
         self._labelled = labelled
@@ -49,7 +57,7 @@ class Slider(QSlider):
 
     def x_of(self, value: float) -> float:
         inset = 0.8 * self.theme.size
-        return inset + (self.width() - 2 * inset) * float(np.interp(value, *self.stops))
+        return inset + (self.width() - 2 * inset) * _share(value, self.stops)
 
     def value_at(self, x: float) -> int:
         for detent in self.detents:

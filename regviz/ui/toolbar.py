@@ -22,7 +22,7 @@ class Toolbar(QWidget):
         super().__init__()
         self._window = window
         self._model: Model | None = None
-        self.data = NameBox("Data", 15)
+        self.data = NameBox("Data", 17)
         self.data.setObjectName("data_box")
         self.data.textActivated.connect(self._choose_data)
         self.target = NameBox("Target", 9)

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, QStringListModel, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtCore import QPointF, QRectF, QSize, QStringListModel, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QComboBox, QLabel, QListView, QMessageBox, QSizePolicy, QToolButton, QWidget
 
 
@@ -66,6 +66,30 @@ class NameBox(QComboBox):
         self.setMinimumContentsLength(letters)
         self.setAccessibleName(accessible_name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize((self.minimumContentsLength() + 4) * metrics.horizontalAdvance("0"), round(1.6 * metrics.height()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.sizeHint().width() // 2, self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Flat, like the rest of the window."""
+        em, palette = self.fontInfo().pixelSize(), self.palette()
+        box = QRectF(0.5, (self.height() - round(1.85 * em)) // 2 + 0.5, self.width() - 1, round(1.85 * em) - 1)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(palette.text().color() if self.hasFocus() else palette.mid().color())
+            painter.setBrush(palette.base())
+            painter.drawRoundedRect(box, 4, 4)
+            painter.setPen(QPen(palette.placeholderText().color(), em / 11))
+            tip = QPointF(box.right() - 0.9 * em, box.center().y() + 0.15 * em)
+            painter.drawPolyline([tip + QPointF(-0.27, -0.27) * em, tip, tip + QPointF(0.27, -0.27) * em])
+            painter.setPen(palette.text().color())
+            box.adjust(0.55 * em, 0, -1.4 * em, 0)
+            text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, int(box.width()))
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
     def offer(self, names: Sequence[str], current: str) -> None:
         if names is not self._names and names != self._names:

@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         self._connect()
         self._make_menus()
         self.setAcceptDrops(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
         self.reset_layout()
         self._apply_theme()
         self.board.show_views(self.session.scene.views)
@@ -61,8 +62,8 @@ class MainWindow(QMainWindow):
         self.middle.addWidget(self.side)
         self.middle.setStretchFactor(0, 1)
         self.activity = Activity(self.session, self.board)
-        self.setCentralWidget(QWidget())
-        column = QVBoxLayout(self.centralWidget())
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         # The type follows the window's size, so the window's least size must not follow the type.
@@ -167,7 +168,8 @@ class MainWindow(QMainWindow):
             return
         self.theme = theme
         QApplication.setPalette(theme.palette())
-        QApplication.setFont(theme.font())
+        self.setPalette(theme.palette())
+        self.setFont(theme.font())
         for part in (self.board, self.side, self.controls):
             part.set_theme(theme)
         self._show_lesson()

@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.penalties import LASSO, Penalty
+from regviz.engine.penalties import LASSO, RIDGE, Penalty
 from regviz.engine.problem import Slice
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model, Span, survey
 from regviz.scene.sources import Sandbox
 from regviz.scene.state import Role, State, role_of
-from regviz.scene.words import coefficient_text, number, told_apart
+from regviz.scene.words import coefficient_text, number, penalty_name, told_apart
 
 # Dense at the kink, and running well past the range that is shown at first.
 _HALF = np.concatenate([[1e-9, 1e-5], np.linspace(0.03, 1, 36) ** 2, np.linspace(1.1, 3, 8)])
 SAMPLES = np.concatenate([-_HALF[::-1], [0.0], _HALF])
+TERMS = {Penalty(0.0): "[x ≠ 0]", LASSO: "|x|", RIDGE: "x²"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,7 @@ def build(state: State) -> Coefficient:
         penalty: float(fit.w[j]) if penalty == state.penalty else loss.minimise(penalty, lam)
         for penalty, lam in lambdas.items()
     }
-    xs = np.unique(np.append(SAMPLES * np.abs(x_range).max(), list(minima.values())))
+    xs = np.unique(np.append(SAMPLES * max(*np.abs(x_range), abs(fit.w[j]) / 2), list(minima.values())))
     values = loss.grid(xs)
     origin = np.zeros(1)
     at_zero, slope = float(loss.value(origin)), float(loss.gradient(origin)[0])
@@ -101,10 +102,11 @@ def _ranges(model: Model, j: int) -> tuple[Span, Span]:
     freest, empty = lasso.at(model.lambda_range[0]), lasso.at(2 * problem.lambda_top)
     floor, ceiling = problem.value(freest.w, freest.b), problem.value(empty.w, empty.b)
     height = float(ceiling - floor) or 1.0
-    curvature = float(problem.slice(empty.w, empty.b, (j,)).hessian(np.zeros(1))[0, 0])
+    typical = lasso.at(model.opening_lambda)
+    curvature = float(problem.slice(typical.w, typical.b, (j,)).hessian(typical.w[[j]])[0, 0])
     # Wide enough for the loss to climb a good part of the panel on both sides.
     margin = 0.9 * np.sqrt(height / curvature) if curvature > 0 else 1.0
-    x_range = float(extent.low[j] - margin), float(extent.high[j] + margin)
+    x_range = float(min(extent.low[j] - margin / 2, -margin)), float(max(extent.high[j] + margin / 2, margin))
     return x_range, (floor - 0.1 * height, ceiling + 0.2 * height)
 
 
@@ -121,17 +123,15 @@ def _curve(
     current = penalty == state.penalty
     tiny = state.solution.tiny[state.selected] if current else False
     reading = coefficient_text(minimum, tiny)
-    if penalty.mix is not None:
-        term = "·pen(x)"
-    else:
-        term = {0.0: "[x ≠ 0]", 1.0: "|x|", 2.0: "x²"}.get(penalty.p, "|x|ᵖ")
+    term = TERMS.get(penalty, "|x|ᵖ" if penalty.mix is None else "·pen(x)")
+    name = penalty_name(penalty)
     return Curve(
         role=role_of(penalty),
         formula=f"R + {state.scene.symbol}{term}",
         current=current,
         line=line,
         minimum=lowest,
-        reading=reading if current or alone else f"what if: {reading}",
+        reading=f"{name}: {reading}" if current or alone else f"what if {name}: {reading}",
         hole=hole,
     )
 
@@ -161,7 +161,7 @@ def explain(state: State, loss: Slice) -> str:
             return f"R′(0) = 0, the only way for a penalty that is flat at zero to leave {name} exactly 0."
         outcome = f"is {reading}" if tiny else f"shrinks to {reading} but never to 0"
         return f"The penalty is flat at zero and |R′(0)| = {number(pull)}, so {name} {outcome}."
-    outcome = f"so {name} is exactly 0." if zero else f"so {name} leaves zero, for {reading}."
+    outcome = f"so {name} is exactly 0." if zero else f"so {name} is not 0: it is {reading}."
     if not penalty.convex and not loss.quadratic:
         return f"{'No' if zero else 'A'} dip in the curve is lower than its value at zero, {outcome}"
     threshold = float(penalty.zero_threshold(state.lam, float(loss.hessian(origin)[0, 0])))

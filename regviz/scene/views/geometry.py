@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.engine.geometry import Ellipses, GridContours, ball
-from regviz.engine.penalties import Penalty
+from regviz.engine.penalties import RIDGE, Penalty
 from regviz.engine.solver import Solution, Trace
 from regviz.errors import InputError
 from regviz.scene.memo import remembered
@@ -14,18 +14,18 @@ from regviz.scene.sources import Sandbox
 from regviz.scene.state import Role, State, is_zero, role_of
 from regviz.scene.words import number, penalty_name, sentence_case
 
-RINGS = 9
-SANDBOX_BOX = np.array([[-1.7, -1.55], [3.3, 2.25]])
+RINGS = np.arange(1, 10) ** 1.3
+SANDBOX_BOX = np.array([[-1.5, -1.6], [3.4, 2.3]])
 FAR = 40
 """Unbounded shapes end this many widths of the picture away."""
 
 
 @dataclass(frozen=True, eq=False)
 class Trail:
-    """Where a solution goes as λ rises. Rows of NaN break `line` at jumps, whose two ends are in `jumps`."""
+    """Where a solution goes as λ rises. Rows of NaN break `line` at jumps, which `leaps` joins up in the same way."""
 
     line: np.ndarray
-    jumps: np.ndarray
+    leaps: np.ndarray
     lambdas: np.ndarray
     budgets: np.ndarray
 
@@ -104,13 +104,13 @@ def frame_box(model: Model, pair: tuple[int, ...]) -> np.ndarray:
     extent = survey(model)
     low, high = extent.low[list(pair)], extent.high[list(pair)]
     size = float((high - low).max()) or 1.0
-    return np.array([np.minimum(low - 0.15 * size, -0.6 * size), np.maximum(high + 0.15 * size, 0.6 * size)])
+    return np.array([np.minimum(low - 0.12 * size, -0.55 * size), np.maximum(high + 0.12 * size, 0.55 * size)])
 
 
 @remembered
 def _whole_landscape(model: Model) -> tuple[Ellipses | GridContours, Landscape]:
     # With nothing held fixed, any fit gives the same slice.
-    anywhere = model.course(Penalty(2.0)).solver.at(model.problem.lambda_top)
+    anywhere = model.course(RIDGE).solver.at(model.problem.lambda_top)
     return _landscape(model, anywhere, (0, 1), frame_box(model, (0, 1)))
 
 
@@ -121,11 +121,11 @@ def _landscape(
     width = float(np.ptp(box, axis=0).max())
     contours: Ellipses | GridContours
     if loss.quadratic:
-        contours, spacing = Ellipses(loss, FAR * width), width / 14
+        contours, spacing = Ellipses(loss, FAR * width), width / 19
     else:
         contours = GridContours(loss, fit.w[list(pair)], 2.5 * width)
-        spacing = 0.045 * width**0.5
-    return contours, Landscape(contours.rings(spacing, RINGS), contours.centre, contours.valley)
+        spacing = 0.03 * width**0.5
+    return contours, Landscape(contours.rings(spacing * RINGS), contours.centre, contours.valley)
 
 
 def _pane(
@@ -166,7 +166,7 @@ def _trail(model: Model, penalty: Penalty, trace: Trace, pair: tuple[int, ...]) 
     breaks = np.flatnonzero(trace.jumps)
     return Trail(
         line=np.insert(points, breaks + 1, np.nan, axis=0),
-        jumps=np.stack([points[breaks], points[breaks + 1]], axis=1),
+        leaps=np.hstack([points[breaks], points[breaks + 1], np.full((len(breaks), 2), np.nan)]).reshape(-1, 2),
         lambdas=trace.lambdas,
         budgets=penalty.value(points).sum(axis=1),
     )

@@ -93,7 +93,7 @@ def _lines(
     elif len(drawn) > MAX_LINES:
         sizes = np.abs(trace.w).sum(axis=0)
         keep = np.union1d(np.argsort(-sizes, kind="stable")[:MAX_LINES], [selected])
-        drawn, omitted = drawn[np.isin(drawn, keep)], np.count_nonzero(sizes) - np.count_nonzero(sizes[keep])
+        drawn, omitted = drawn[np.isin(drawn, keep)], int(np.count_nonzero(sizes) - np.count_nonzero(sizes[keep]))
     positions = _positions(model, penalty, trace, axis)
     breaks = np.flatnonzero(trace.jumps) + 1
     # Without a threshold no coefficient is ever 0, even where it has underflowed.
@@ -105,7 +105,7 @@ def _lines(
         lambdas=trace.lambdas,
         positions=positions,
         counts=counts,
-        omitted=int(omitted),
+        omitted=omitted,
     )
 
 

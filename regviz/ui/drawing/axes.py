@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -55,6 +55,7 @@ def _tick_finder() -> pg.AxisItem:
     return pg.AxisItem("bottom", maxTickLength=0)
 
 
+@lru_cache(maxsize=64)
 def _round_ticks(low: float, high: float, count: float) -> Ticks:
     finder = _tick_finder()
     finder.setTickDensity(max(count, 2.4) / 5)
@@ -99,7 +100,7 @@ def paint_axes(canvas: Canvas, horizontal: Axis, vertical: Axis, x_span: Span, y
     for value, text in vertical.marked(y_span, rect.height(), 4 * em):
         y = canvas.scale[1] * value + canvas.offset[1]
         canvas.stroke(np.array([[edge, y], [edge + outward * tick, y]]), "rule", 0)
-        if abs(y - previous) >= em and y < rect.bottom() - 0.1 * em:
+        if abs(y - previous) >= em and rect.top() + 0.3 * em < y < rect.bottom() - 0.1 * em:
             canvas.text(edge + outward * 0.5 * em, y, text, "quiet", (1 - outward) / 2, TICK_SCALE)
             previous = y
 

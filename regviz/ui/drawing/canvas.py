@@ -6,7 +6,7 @@ import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF, QStaticText
 
 from regviz.ui.theme import Theme, font_of
 
@@ -18,13 +18,57 @@ OUTLINES = {
     "square": 0.92 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]),
     "triangle": np.array([[0, -1.25], [1.15, 0.85], [-1.15, 0.85]]),
 }
-_segments = PrimitiveArray(QLineF, 4)
+DASH = [3, 3.5]
+_ONES = np.ones(4)
+_lines = PrimitiveArray(QLineF, 4)
+
+
+@lru_cache(maxsize=512)
+def _scratch(size: int) -> tuple[QPolygonF, np.ndarray]:
+    shape = create_qpolygonf(size)
+    return shape, ndarray_from_qpolygonf(shape)
 
 
 def polygon(pixels: np.ndarray) -> QPolygonF:
-    shape = create_qpolygonf(len(pixels))
-    ndarray_from_qpolygonf(shape)[:] = pixels
+    """To be painted at once: the next call may reuse it."""
+    shape, points = _scratch(len(pixels)) if len(pixels) < 2000 else _scratch.__wrapped__(len(pixels))
+    points[:] = pixels
     return shape
+
+
+@lru_cache(maxsize=1024)
+def pen_of(theme: Theme, colour: str, width: float, dashed: bool = False) -> QPen:
+    """Width 0 is a hairline, which Qt draws many times faster."""
+    pen = QPen(theme.colour(colour), width * theme.weight or 1)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        pen.setDashPattern(DASH if width else [4, 4])
+    return pen
+
+
+def _pieces(pixels: np.ndarray) -> list[np.ndarray]:
+    gaps = np.isnan(pixels[:, 0] + pixels[:, 1])
+    if not gaps.any():
+        return [pixels] if len(pixels) > 1 else []
+    stops = [*np.flatnonzero(gaps).tolist(), len(pixels)]
+    return [pixels[start + 1 : stop] for start, stop in zip([-1, *stops], stops, strict=False) if stop - start > 2]
+
+
+def _dashes(line: np.ndarray, width: float) -> np.ndarray | None:
+    """Straight dashes along `line`, as rows of x₁, y₁, x₂, y₂; None if there would be too many."""
+    along = np.concatenate([[0.0], np.hypot(*(line[1:] - line[:-1]).T).cumsum()])
+    if along[-1] > 20_000:
+        return None
+    ends = (np.arange(0, along[-1], sum(DASH) * width)[:, None] + np.array([0, DASH[0] * width])).ravel()
+    return np.column_stack([np.interp(ends, along, line[:, 0]), np.interp(ends, along, line[:, 1])]).reshape(-1, 4)
+
+
+@lru_cache(maxsize=1024)
+def _laid_out(text: str, pixels: int, bold: bool) -> tuple[QStaticText, float]:
+    """The text, shaped once, and its ascent."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped, _metrics(pixels, bold).ascent()
 
 
 @lru_cache(maxsize=4096)
@@ -71,34 +115,32 @@ class Canvas:
         return np.minimum(np.maximum(mapped, -FARTHEST_PIXEL, out=mapped), FARTHEST_PIXEL, out=mapped)
 
     def stroke(self, pixels: np.ndarray, colour: str, width: float, dashed: bool = False) -> None:
-        """A line through `pixels`, broken at NaN. Width 0 is a hairline, which Qt draws many times faster."""
-        pen = QPen(self.theme.colour(colour), width * self.theme.weight or 1)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        if dashed:
-            pen.setDashPattern([3, 3.5] if width else [4, 4])
-        self.painter.setPen(pen)
-        if width and not dashed and not self.vector:
-            # Separate segments take a third of the time of one thick path.
+        """A line through `pixels`, broken at NaN. On screen a thick one goes as separate segments, three times faster."""
+        segmented = bool(width) and not self.vector
+        if segmented and not dashed:
             ends = np.concatenate([pixels[:-1], pixels[1:]], axis=1)
-            ends = ends[np.isfinite(ends[:, 0] + ends[:, 1] + ends[:, 2] + ends[:, 3])]
-            if len(ends):
-                _segments.resize(len(ends))
-                _segments.ndarray()[:] = ends
-                self.painter.drawLines(*_segments.drawargs())
-            return
-        start = 0
-        for stop in [*np.flatnonzero(np.isnan(pixels[:, 0] + pixels[:, 1])).tolist(), len(pixels)]:
-            if stop - start > 1:
-                self.painter.drawPolyline(polygon(pixels[start:stop]))
-            start = stop + 1
+            return self._segments(ends[np.isfinite(ends @ _ONES)], colour, width)
+        for piece in _pieces(pixels):
+            if segmented and (dashes := _dashes(piece, width * self.theme.weight)) is not None:
+                self._segments(dashes, colour, width)
+            else:
+                self.painter.setPen(pen_of(self.theme, colour, width, dashed))
+                self.painter.drawPolyline(polygon(piece))
+
+    def _segments(self, ends: np.ndarray, colour: str, width: float) -> None:
+        if len(ends):
+            _lines.resize(len(ends))
+            _lines.ndarray()[:] = ends
+            self.painter.setPen(pen_of(self.theme, colour, width))
+            self.painter.drawLines(*_lines.drawargs())
 
     def marker(self, x: float, y: float, shape: str, colour: str, size: float, hollow: bool = False) -> None:
         theme, painter = self.theme, self.painter
         radius = size * theme.weight
         if hollow:
-            painter.setPen(QPen(theme.colour(colour), 1.5 * theme.weight))
+            painter.setPen(pen_of(theme, colour, 1.5))
         elif size > 3:
-            painter.setPen(QPen(theme.colour("paper"), 1.2 * theme.weight))
+            painter.setPen(pen_of(theme, "paper", 1.2))
         else:
             painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour("paper" if hollow else colour))
@@ -114,7 +156,11 @@ class Canvas:
         width, size = text_width(self.theme, text, scale, bold), self.theme.size * scale
         self.painter.setFont(self.theme.font(scale, bold))
         self.painter.setPen(self.theme.colour(colour))
-        self.painter.drawText(QPointF(x - align * width, y + 0.36 * size), text)
+        if self.vector:
+            self.painter.drawText(QPointF(x - align * width, y + 0.36 * size), text)
+        else:
+            shaped, ascent = _laid_out(text, round(size), bold)
+            self.painter.drawStaticText(QPointF(x - align * width, y + 0.36 * size - ascent), shaped)
         box = QRectF(x - align * width, y - 0.55 * size, width, 1.1 * size)
         self.texts.append((text, box))
         return box
@@ -122,7 +168,7 @@ class Canvas:
     def backing(self, box: QRectF) -> None:
         """Fades whatever is behind a label."""
         veil = self.theme.colour("paper").toRgb()
-        veil.setAlpha(215)
+        veil.setAlpha(225)
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(veil)
         self.painter.drawRoundedRect(box, 3, 3)

@@ -156,7 +156,7 @@ class EndNames(Mark):
 
 
 def spread(wanted: list[float], step: float, low: float, high: float) -> list[float]:
-    """The places nearest to the rising `wanted` that are `step` apart and within bounds (pooling adjacent violators)."""
+    """The places nearest to the rising `wanted` that are `step` apart and within bounds, by pooling neighbours."""
     pools: list[tuple[float, int]] = []
     for index, place in enumerate(wanted):
         total, count = place - index * step, 1

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
-from regviz.ui.drawing.canvas import Canvas, polygon
+from regviz.ui.drawing.canvas import Canvas, pen_of, polygon
 
 
 class Mark:
@@ -56,11 +56,12 @@ class Rule(Mark):
 
 @dataclass(eq=False)
 class Fill(Mark):
-    """Its edge is not smoothed on screen, so a strong colour needs a `Line` over it."""
+    """Its edge is not smoothed on screen, so a strong colour needs a hairline `outline` or a `Line` over it."""
 
     points: np.ndarray
     colour: str
     opacity: float = 1.0
+    outline: str | None = None
 
     def paint(self, canvas: Canvas) -> None:
         if len(self.points) < 3:
@@ -70,8 +71,11 @@ class Fill(Mark):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, canvas.vector)
-        painter.drawPolygon(polygon(canvas.pixels(self.points)))
+        painter.drawPolygon(shape := polygon(canvas.pixels(self.points)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.outline is not None:
+            painter.setPen(pen_of(canvas.theme, self.outline, 0))
+            painter.drawPolyline(shape)
 
 
 @dataclass(eq=False)

@@ -168,7 +168,7 @@ class Panel(pg.GraphicsView):
         title = own.text(area.left(), 1.15 * theme.size, self.title, "ink", 0, 1.08, True)
         if not vector and not theme.presenting:
             arrow = np.array([[0.45, -0.05], [0.72, 0.22], [0.99, -0.05]]) * theme.size
-            own.stroke(arrow + (title.right(), title.center().y()), "quiet", 1.1)
+            own.stroke(np.add(arrow, (title.right(), title.center().y())), "quiet", 1.1)
         area.setBottom(self._caption_box().top() - 0.3 * theme.size)
         canvases, plots = [own], self._shown_plots
         for plot in self.plots:
@@ -190,8 +190,10 @@ class Panel(pg.GraphicsView):
             if self._hovered and self._hovered[0] is plot and not vector:
                 Label(self._hovered[1].hover, self._hovered[2], bold=True, gap=8).paint(canvas)
             self.texts += canvas.texts
-        if self._waiting and not vector:
-            own.text(still[0].texts[0][1].right() + 1.6 * theme.size, 1.15 * theme.size, self._waiting, "alert")
+        lost = any(plot.has_lost_focus for plot in self._shown_plots)
+        notice = self._waiting or ("off the plot: press F" if lost else "")
+        if notice and not vector:
+            own.text(still[0].texts[0][1].right() + 1.6 * theme.size, 1.15 * theme.size, notice, "alert")
         painter.setFont(theme.font())
         if isinstance(self.part, Unavailable):
             painter.setPen(theme.colour("quiet"))

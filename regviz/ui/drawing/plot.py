@@ -41,6 +41,8 @@ class Plot:
         self.marks: Sequence[Mark] = ()
         self.handles: Sequence[Handle] = ()
         """Earlier ones win where they overlap."""
+        self.focus: np.ndarray | None = None
+        """Points that ought to be in view. The axes don't chase them; the panel says when one has left."""
         self.stale = True
         """The still layer, or the layout, has to be made again."""
         self.rect = QRectF(0, 0, 1, 1)
@@ -52,6 +54,7 @@ class Plot:
         self._asked: tuple[Span, Span] | None = None
         self._adopted: tuple[Span, Span] | None = None
         self._user_moved = False
+        self._applied: object = None
         self._margin = 0.0
 
     def set_axes(self, horizontal: Axis, vertical: Axis, left: float = 0.0, top: float = 0.0) -> None:
@@ -71,14 +74,31 @@ class Plot:
         if key != self._still_key:
             self._still_key, self.stale = key, True
 
-    def refit(self, x: Span | None = None, y: Span | None = None) -> None:
-        """Undo the user's zoom. A range given here holds until the data asks for a new one."""
-        self._user_moved, self.stale = False, True
-        if self._asked is not None:
-            self.ranges = x or self._asked[0], y or self._asked[1]
+    def reset_view(self) -> None:
+        """Undo the user's zoom."""
+        self._adopted, self.stale = None, True
+
+    def refit(self) -> None:
+        """Undo the user's zoom, and widen the range to take in `focus`, until the data asks for a new range."""
+        if self._asked is None:
+            return
+        low, high = np.array(self._asked).T
+        if self.focus is not None and np.isfinite(self.focus).all():
+            points, margin = self.focus.reshape(-1, 2), 0.05 * np.ptp(np.vstack([low, high, self.focus]), axis=0)
+            low, high = np.minimum(low, points.min(axis=0) - margin), np.maximum(high, points.max(axis=0) + margin)
+        self._adopted, self._user_moved, self.stale = self._asked, False, True
+        self.ranges = (float(low[0]), float(high[0])), (float(low[1]), float(high[1]))
+
+    @property
+    def has_lost_focus(self) -> bool:
+        if self.focus is None:
+            return False
+        (x_low, x_high), (y_low, y_high) = self.view.viewRange()
+        return not all(x_low <= x <= x_high and y_low <= y <= y_high for x, y in self.focus.reshape(-1, 2).tolist())
 
     def _moved_by_user(self) -> None:
         self._user_moved = self.stale = True
+        self._applied = None
 
     def arrange(self, cell: QRectF, theme: Theme, hold: bool) -> None:
         """Take up `cell`. With `hold`, a new range waits: it must not move under a dragging hand."""
@@ -94,7 +114,8 @@ class Plot:
             int(inner.x()) + 0.5, int(inner.y()) + 0.5, max(int(inner.width()), 9), max(int(inner.height()), 9)
         )
         self.view.setGeometry(self.rect)
-        if not self._user_moved:
+        if not self._user_moved and self._applied != (self.rect, self.ranges):
+            self._applied = self.rect, self.ranges
             self.view.setRange(xRange=self.ranges[0], yRange=self.ranges[1], padding=0)
 
     def transform(self) -> tuple[np.ndarray, np.ndarray]:

@@ -50,15 +50,13 @@ class View(Panel):
             for curve in reversed(curves)
         ]
         plot.marks = marks
+        plot.focus = part.curves[0].minimum
         plot.handles = []
         if isinstance(data, Sandbox) and len(data.minimum) == 1 and part.loss_minimum is not None:
-            plot.handles = [
-                Handle(
-                    part.loss_minimum,
-                    lambda point: self.changed.emit({"data.minimum": (round(float(point[0]), 2),), "lam": frame.lam}),
-                    Qt.CursorShape.SizeHorCursor,
-                )
-            ]
+            plot.handles = [Handle(part.loss_minimum, self._move_minimum, Qt.CursorShape.SizeHorCursor)]
+
+    def _move_minimum(self, point: np.ndarray) -> None:
+        self.set("data.minimum", (round(float(np.clip(point[0], -1e6, 1e6)), 2),))
 
     def _entry(self, curve: Curve) -> Entry:
         return Entry((curve.reading,), curve.role, SHAPES[curve.role], bold=curve.current)
@@ -72,7 +70,7 @@ class View(Panel):
             for side, (slope, text) in zip((-1, 1), part.slopes, strict=True):
                 run = side / np.hypot(1 / (0.2 * width), slope / (0.42 * height))
                 ends = np.array([[0, part.at_zero], [run, part.at_zero + slope * run]])
-                lines.append(Line(np.linspace(*ends, 8), "ink", 1.1, dashed=True, important=True))
+                lines.append(Line(np.linspace(ends[0], ends[1], 8), "ink", 1.1, dashed=True, important=True))
                 labels.append(Label(text, ends[1], sides="E SE NE S N" if side > 0 else "W SW NW S N", gap=2))
         return lines, labels
 

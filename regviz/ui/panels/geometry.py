@@ -11,7 +11,7 @@ from regviz.scene.views.geometry import Geometry, Landscape, Pane, Touch
 from regviz.scene.words import number
 from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.labels import Entry, Key, Label
-from regviz.ui.drawing.marks import Dots, Fill, Line, Mark, Rule
+from regviz.ui.drawing.marks import Cloud, Dots, Fill, Line, Mark, Rule
 from regviz.ui.drawing.panel import Panel
 from regviz.ui.drawing.plot import Handle, Plot
 from regviz.ui.pair_chooser import PairChooser
@@ -24,8 +24,8 @@ def landscape_marks(landscape: Landscape, theme: Theme) -> list[Mark]:
     """The loss, shaded more deeply towards its minimum."""
     marks: list[Mark] = []
     for level, ring in reversed(list(enumerate(landscape.rings))):
-        depth = 0.2 * 0.74**level
-        marks += [Fill(ring, theme.tint("loss", depth)), Line(ring, theme.tint("loss", depth + 0.13), 0)]
+        depth = 0.21 * 0.72**level
+        marks.append(Fill(ring, theme.tint("loss", depth), outline=theme.tint("loss", depth + 0.13)))
     if landscape.valley is not None:
         marks.append(Line(landscape.valley, "loss", 0, dashed=True))
     return marks
@@ -53,33 +53,37 @@ class View(Panel):
         # The current penalty goes on top, and the references thin out when it is a third one.
         touches = [touch for touch in reversed(pane.touches) if self.shows(touch.role)]
         thin = any(touch.role == "other" for touch in touches)
-        ground = partial(self._ground, pane.landscape, touches)
-        marks: list[Mark] = []
-        if part.sliced:
-            plot.set_still(None, tuple)
-            marks += ground()
-        else:
-            plot.set_still((pane.landscape, *(touch.trail for touch in touches)), ground)
+        # A slice moves with λ and a third penalty's trail with p. The rest is painted once.
+        steady = [] if part.sliced else [touch for touch in touches if touch.role != "other"]
+        steady.sort(key=lambda touch: touch.role)
+        ground = partial(self._ground, pane.landscape)
+        key = None if part.sliced else (pane.landscape, *(touch.trail for touch in steady))
+        plot.set_still(key, lambda: [] if part.sliced else ground() + self._trails(steady))
+        marks = (ground() if part.sliced else []) + self._trails([touch for touch in touches if touch not in steady])
         for touch in touches:
             marks += self._ball_and_contour(touch, 1.0 if touch.current else 0.55 if thin else 0.85)
         centre = pane.landscape.centre
         if centre is not None and self.shows("contours"):
-            marks.append(Dots(centre, "ink", size=4, hollow=True))
+            marks.append(Dots(centre, "quiet" if part.sliced else "ink", size=4, hollow=True))
         if self.shows("solutions"):
             marks += [Dots(touch.point, touch.role, SHAPES[touch.role], 6 if touch.current else 5) for touch in touches]
             marks.append(Key([self._entry(touch, frame, part) for touch in reversed(touches)]))
         plot.marks = marks + self._labels(pane, touches, part, frame)
+        plot.focus = pane.touches[0].point
         plot.handles = self._handles(touches, frame)
 
-    def _ground(self, landscape: Landscape, touches: list[Touch]) -> list[Mark]:
+    def _ground(self, landscape: Landscape) -> list[Mark]:
         marks = landscape_marks(landscape, self.theme) if self.shows("contours") else []
-        marks.append(Rule(self.theme.tint("quiet", 0.75), x=0, y=0))
+        return [*marks, Rule(self.theme.tint("quiet", 0.75), x=0, y=0)]
+
+    def _trails(self, touches: list[Touch]) -> list[Mark]:
+        marks: list[Mark] = []
         for touch in touches:
             if touch.trail is not None and self.shows("trails"):
                 faint = self.theme.tint(touch.role, 0.62)
                 marks.append(Line(touch.trail.line, faint, 1.2))
-                for jump in touch.trail.jumps[:8]:
-                    marks += [Line(jump, faint, 0, dashed=True), Dots(jump, faint, size=2.2)]
+                if len(touch.trail.leaps):
+                    marks += [Line(touch.trail.leaps, faint, 0, dashed=True), Cloud(touch.trail.leaps, faint, 2, 1)]
         return marks
 
     def _ball_and_contour(self, touch: Touch, weight: float) -> list[Mark]:
@@ -103,8 +107,10 @@ class View(Panel):
         labels: list[Mark] = []
         centre = pane.landscape.centre
         if centre is not None and self.shows("contours"):
-            text = "slice’s minimum" if part.sliced else "minimum of R"
-            labels.append(Label(text, centre, "quiet", sides="N NE S SE E NW SW W", gap=6))
+            if part.sliced:
+                labels.append(Key([Entry(("centre of the slice",), "quiet", "circle", hollow=True)], "SW"))
+            else:
+                labels.append(Label("minimum of R", centre, "quiet", sides="N NE S SE E NW SW W", gap=6))
         for touch in reversed(touches):
             if self.shows("balls") and touch.budget:
                 # Along the side that faces away from the loss, where little else is drawn.
@@ -117,14 +123,13 @@ class View(Panel):
         handles = []
         data = frame.scene.data
         if isinstance(data, Sandbox) and len(data.minimum) == 2:
-            move = partial(self._move_minimum, frame.lam)
-            handles.append(Handle(np.array(data.minimum), move, Qt.CursorShape.SizeAllCursor))
+            handles.append(Handle(np.array(data.minimum), self._move_minimum, Qt.CursorShape.SizeAllCursor))
         if self.shows("balls"):
             handles += [Handle(touch.ball, partial(self._move_edge, touch)) for touch in touches[::-1] if touch.dial]
         return handles
 
-    def _move_minimum(self, lam: float, point: np.ndarray) -> None:
-        self.changed.emit({"data.minimum": tuple(np.clip(point, -1e6, 1e6).round(3).tolist()), "lam": lam})
+    def _move_minimum(self, point: np.ndarray) -> None:
+        self.set("data.minimum", tuple(np.clip(point, -1e6, 1e6).round(3).tolist()))
 
     def _move_edge(self, touch: Touch, point: np.ndarray) -> None:
         self.set("lam", touch.lambda_through(point))

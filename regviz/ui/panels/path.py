@@ -73,6 +73,7 @@ class View(Panel):
             if chosen or (part.ranks[j] < len(FEATURE_COLOURS) and not part.zero[column]):
                 point = np.array([x, part.fitted[column]])
                 marks.append(Dots(point, colour, size=4.5 if chosen else 3, hollow=bool(part.zero[column])))
+        plot.focus = np.array([[sum(part.x_range) / 2, end] for end in (part.fitted.min(), part.fitted.max())])
         plot.marks = [*marks, line[1]]
         plot.handles = [handles[0], *self._handles(part.lines, names), handles[1]]
 
@@ -121,13 +122,6 @@ class View(Panel):
 
     def _select(self, name: str, point: np.ndarray) -> None:
         self.set("selected", name)
-
-    def refit(self) -> None:
-        super().refit()
-        if isinstance(self.part, Path):
-            low, high = np.nanmin(self.part.lines.w, initial=0), np.nanmax(self.part.lines.w, initial=0)
-            if high > low:
-                self.plot.refit(y=(low - 0.08 * (high - low), high + 0.08 * (high - low)))
 
 
 def _points(lines: Lines, column: int) -> np.ndarray:

@@ -1,0 +1,81 @@
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QFileDialog
+
+from regviz.ui.exporting import export_figure
+from tests.ui.driving import change, press
+
+
+@pytest.fixture
+def destination(tmp_path, monkeypatch):
+    def answer_with(name):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *arguments: (str(tmp_path / name), ""))
+        return tmp_path / name
+
+    return answer_with
+
+
+def ridge_circle_extent(path):
+    pixels = np.array(Image.open(path).convert("RGB")).astype(int)
+    rows, columns = np.nonzero(np.abs(pixels - (0, 0x72, 0xB2)).sum(axis=2) < 40)
+    return np.ptp(columns), np.ptp(rows)
+
+
+def test_circles_are_round_in_a_png_and_in_an_svg(window, destination):
+    change(window, p=2.0, hidden=frozenset({"labels", "touching", "solutions", "trails"}))
+    png = destination("g.png")
+    export_figure(window, "geometry")
+    svg = destination("g.svg")
+    export_figure(window, "geometry")
+    renderer = QSvgRenderer(str(svg))
+    image = QImage(renderer.viewBox().size() * 2, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        renderer.render(painter)
+    image.save(str(svg.with_suffix(".bmp")))
+    width, height = ridge_circle_extent(png)
+    assert width > 200
+    assert [height, *ridge_circle_extent(svg.with_suffix(".bmp"))] == pytest.approx([width] * 3, abs=3)
+
+
+def test_svg_and_pdf_are_vectors_and_names_stay_text(open_window, destination):
+    names = ["<b>x</b>", "R&D", "y"]
+    window = open_window(pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)), columns=names))
+    svg = destination("all.svg")
+    press(window, "Ctrl+E")
+    elements = list(ET.parse(svg).iter())
+    assert {"<b>x</b>", "R&D"} <= {element.text for element in elements}
+    assert not [element for element in elements if element.tag.endswith("image")]
+    pdf = destination("all.pdf")
+    press(window, "Ctrl+E")
+    assert pdf.read_bytes().startswith(b"%PDF")
+    assert b"/Subtype /Image" not in pdf.read_bytes()
+
+
+def test_the_figure_goes_to_the_clipboard(window):
+    press(window, "Ctrl+Shift+C")
+    assert QGuiApplication.clipboard().image().width() == 2 * window.board.width()
+
+
+def test_a_sweep_is_an_animation_and_leaves_the_window_alone(window, destination, monkeypatch):
+    monkeypatch.setattr("regviz.ui.figures.SWEEP_FRAMES", 5)
+    gif, scene = destination("p.gif"), window.session.scene
+    window.commands.actions["Sweep of p as a GIF…"].trigger()
+    window.wait_idle()
+    with Image.open(gif) as animation:
+        assert (animation.n_frames, animation.size) == (8, (1280, 720))
+    assert window.session.scene == scene
+
+
+def test_a_figure_never_replaces_the_input(open_window, destination):
+    table = destination("table.svg")
+    table.write_text("x,y\n1,2\n2,5\n4,6\n")
+    window = open_window(table)
+    press(window, "Ctrl+E")
+    assert table.read_text().startswith("x,y")
+    assert "came from" in window.banner.message.text()
