@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from regviz.data.source import Source
 from regviz.errors import InputError
 from regviz.scene.document import SUFFIX, Document, Step, save
+from regviz.scene.lessons import neighbour
 from regviz.scene.scene import Scene
 from regviz.ui.exporting import ask_where
 from regviz.ui.step_dialog import StepDialog
@@ -89,10 +90,28 @@ class Lesson(QObject):
             else:
                 self.go(self.index, revealed=True)
         else:
-            self.go(self.index + 1)
+            self._turn(1)
 
     def back(self) -> None:
-        self.go(self.index if self.revealed else self.index - 1)
+        if self.revealed:
+            self.go(self.index)
+        else:
+            self._turn(-1)
+
+    def can_turn(self, direction: int) -> bool:
+        return self.document is not None and (
+            0 <= self.index + direction < len(self.document.steps) or self._neighbour(direction) is not None
+        )
+
+    def _neighbour(self, direction: int) -> Document | None:
+        return neighbour(self.document, direction) if self.document and self.path is None else None
+
+    def _turn(self, direction: int) -> None:
+        """The course runs on from one lesson to the next, since a clicker can't reach the menu."""
+        if self.document is not None and 0 <= self.index + direction < len(self.document.steps):
+            self.go(self.index + direction)
+        elif lesson := self._neighbour(direction):
+            self.open(lesson, index=0 if direction > 0 else len(lesson.steps) - 1)
 
     def reset(self) -> None:
         """Back to the step as it was saved, or with no document to the data as it first opened."""

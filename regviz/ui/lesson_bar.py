@@ -48,8 +48,8 @@ class LessonBar(QWidget):
         self.heading.setFont(theme.font(1.25, bold=True))
         self.heading.setText(written(step.title))
         self.place.setText(f"{written(lesson.document.title)[:50]}   {lesson.index + 1} / {count}  ")
-        self.back.setEnabled(lesson.index > 0 or lesson.revealed)
-        self.forward.setEnabled(asking or lesson.index + 1 < count)
+        self.back.setEnabled(lesson.revealed or lesson.can_turn(-1))
+        self.forward.setEnabled(asking or lesson.can_turn(1))
         self.forward.setText("Answer ›" if asking else "Next ›")
         for button in self._extras:
             button.setVisible(not theme.presenting)

@@ -43,7 +43,8 @@ class Session(QObject):
         self._pending: Scene | None = None
         self.table_model: Model | None = None
         self._study: Study | None = None
-        self._path_seconds = 0.0
+        self._path_seconds = 0.0, 0.0
+        """How long the last two paths took: one slow one may only have been compiling."""
 
     @property
     def latest(self) -> Scene:
@@ -150,7 +151,7 @@ class Session(QObject):
             ratio = model.problem.lambda_top / self.table_model.problem.lambda_top
             scene = scene.but(lam=min(scene.lam * ratio, MAX_LAMBDA))
         self.table_model = model if model.table else self.table_model
-        self._path_seconds = 0.0 if model.problem.loss == "squared" and len(model.names) <= 30 else 1.0
+        self._path_seconds = (0.0, 0.0) if model.problem.loss == "squared" and len(model.names) <= 30 else (1.0, 1.0)
         self._commit(scene, arrived)
 
     def _fail(self, error: Exception, scene: Scene | None = None) -> None:
@@ -184,7 +185,7 @@ class Session(QObject):
                 raise Cancelled
 
         model = build_model(scene, known)
-        if self._path_seconds > SLOW_PATH:
+        if min(self._path_seconds) > SLOW_PATH:
             frame = build_frame(scene, model, quick=True)
             ticket.post(self._show, frame)
             if frame.complete or self.live.waiting:
@@ -195,19 +196,23 @@ class Session(QObject):
             ticket.post(self._show, build_frame(scene, model, progress=give_way))
         finally:
             if solves_path:
-                self._path_seconds = time.perf_counter() - started
+                self._path_seconds = self._path_seconds[1], time.perf_counter() - started
 
     def _show(self, frame: Frame) -> None:
         self.frame = frame
         wanted = frame.studies[0] if frame.studies else None
-        if frame.complete and wanted != self._study and not (wanted and wanted.latest()[1]):
+        if frame.complete and wanted != self._study:
             self._study = wanted
             self.studying.cancel()
             if wanted is not None:
-                self.studying.submit(
-                    lambda ticket: wanted.run(ticket.progress, lambda: ticket.post(self._solve)), wanted.title
-                )
+                self.studying.submit(partial(self._run_study, wanted), wanted.title)
         self.frame_ready.emit(frame)
+
+    def _run_study(self, study: Study, ticket: Ticket) -> None:
+        if study.latest()[1]:  # It finished after the Frame that asked for it was made.
+            ticket.post(self._solve)
+        else:
+            study.run(ticket.progress, lambda: ticket.post(self._solve))
 
 
 def _same_table(one: Scene, other: Scene) -> bool:

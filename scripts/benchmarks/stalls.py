@@ -4,6 +4,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -32,7 +33,7 @@ def watched(window: MainWindow, act: Callable[[], object]) -> tuple[float, float
     window.wait_idle()
     heart.stop()
     beats.append(time.perf_counter())
-    return beats[-1] - beats[0], 1e3 * max(later - earlier for earlier, later in zip(beats, beats[1:], strict=False))
+    return beats[-1] - beats[0], 1e3 * max(later - earlier for earlier, later in pairwise(beats))
 
 
 def hurried_drag(slider: Slider, low: int, high: int, moves: int = 60) -> None:

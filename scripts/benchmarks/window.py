@@ -40,7 +40,8 @@ def drags(moves: int) -> None:
     from benchmarks.baseline import redraw_times
 
     print(
-        "\n| Data | Drag | Median, ms | 95th percentile, ms | matplotlib, ms | Times faster |\n|---|---|--:|--:|--:|--:|"
+        "\n| Data | Drag | Median, ms | 95th percentile, ms | matplotlib, ms | Times faster |"
+        "\n|---|---|--:|--:|--:|--:|"
     )
     titles = ("Two-feature sandbox", "Hitters", "Diabetes", "Credit (simulated)", "Longley", "Breast cancer")
     for title in (*titles, "200 × 19", "200,000 × 19"):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QTextBrowser
 from regviz.data import source
 from regviz.scene.document import Document, Step, load, save
 from regviz.scene.frame import Unavailable
-from regviz.scene.lessons import built_in_lessons
+from regviz.scene.lessons import built_in_lessons, neighbour
 from regviz.scene.scene import Scene
 from regviz.ui.step_dialog import StepDialog
 from tests.ui.driving import change, choose, layout_faults, press
@@ -73,6 +73,7 @@ def test_every_step_of_every_lesson_by_keyboard(window, name, presenting):
             assert not [piece.text for piece in window.lesson_bar.prose.pieces if "$" in piece.text]
             press(window, "PgDown")
     assert not window.banner.isVisible()
+    assert window.lesson.document is (neighbour(lesson, 1) or lesson)
 
 
 def test_an_answer_is_hidden_until_the_next_key_and_one_key_resets(window):

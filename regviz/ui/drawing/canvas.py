@@ -115,7 +115,7 @@ class Canvas:
         return np.minimum(np.maximum(mapped, -FARTHEST_PIXEL, out=mapped), FARTHEST_PIXEL, out=mapped)
 
     def stroke(self, pixels: np.ndarray, colour: str, width: float, dashed: bool = False) -> None:
-        """A line through `pixels`, broken at NaN. On screen a thick one goes as separate segments, three times faster."""
+        """A line through `pixels`, broken at NaN. On screen a thick one goes as segments, three times faster."""
         segmented = bool(width) and not self.vector
         if segmented and not dashed:
             ends = np.concatenate([pixels[:-1], pixels[1:]], axis=1)

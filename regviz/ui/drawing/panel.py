@@ -3,15 +3,15 @@
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from regviz.scene.frame import Frame, Unavailable
 from regviz.ui.drawing.canvas import Canvas, text_width
 from regviz.ui.drawing.labels import Label
-from regviz.ui.drawing.plot import Handle, Plot
+from regviz.ui.drawing.plot import Plot
+from regviz.ui.drawing.pointer import PointerView
 from regviz.ui.theme import Theme
 
 WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
@@ -19,22 +19,17 @@ TITLE_HEIGHT = 2.2
 MAX_CAPTION_LINES = 4
 
 
-class Panel(pg.GraphicsView):
+class Panel(PointerView):
     """A subclass adds its plots and fills them in `draw`. It edits the Scene only by emitting `changed`."""
 
     changed = Signal(object)
     """A dict of the Scene's fields (dotted ones too) and their new values."""
-    gesture = Signal(bool)
-    """A drag begins or ends."""
-    menu_wanted = Signal(object)
-    """At a global position."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.plots: list[Plot] = []
-        super().__init__(background=None)
         self.title = ""
         self.caption = ""
-        self.theme = Theme()
         self.frame: Frame | None = None
         self.part: Any = None
         self.tools: QWidget | None = None
@@ -44,12 +39,7 @@ class Panel(pg.GraphicsView):
         self._waiting = ""
         self._backdrop: tuple[object, QPixmap, list[Canvas]] | None = None
         self._caption_lines = 1
-        self._dragged: tuple[Plot, Handle] | None = None
-        self._hovered: tuple[Plot, Handle, np.ndarray] | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(200, 130)
-        self.setAcceptDrops(False)  # A file dropped here is for the window.
-        self.viewport().setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
 
@@ -98,9 +88,6 @@ class Panel(pg.GraphicsView):
             self.tools.hide()
         self.setAccessibleDescription(self.part.reason if isinstance(self.part, Unavailable) else self.caption)
         self.repaint_soon()
-
-    def repaint_soon(self) -> None:
-        self.viewport().update()
 
     def refit(self) -> None:
         for plot in self.plots:
@@ -216,78 +203,6 @@ class Panel(pg.GraphicsView):
             width = int(min(tools.sizeHint().width(), room))
             tools.setGeometry(int(self.width() - width - 0.9 * em), int(0.2 * em), width, int(1.9 * em))
 
-    def _handle_at(self, position: QPointF) -> tuple[Plot, Handle] | None:
-        for plot in self._shown_plots:
-            if handle := plot.handle_at(np.array(position.toTuple()), 9 * self.theme.weight):
-                return plot, handle
-        return None
-
     def _over_title(self, position: QPointF) -> bool:
         em = self.theme.size
         return position.y() < 2 * em and position.x() < text_width(self.theme, self.title, 1.08, True) + 2.5 * em
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.RightButton or self._over_title(event.position()):
-            self.menu_wanted.emit(event.globalPosition().toPoint())
-        elif event.button() == Qt.MouseButton.LeftButton and (found := self._handle_at(event.position())):
-            if not found[1].click_only:
-                self._dragged, self._hovered = found, None
-                self.gesture.emit(True)
-            self._pull(*found, event)
-        else:
-            super().mousePressEvent(event)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def _pull(self, plot: Plot, handle: Handle, event: QMouseEvent) -> None:
-        slack = self.theme.size
-        bounds = plot.rect.adjusted(-slack, 0, slack, 0)
-        pixel = np.clip(event.position().toTuple(), bounds.topLeft().toTuple(), bounds.bottomRight().toTuple())
-        handle.move(plot.from_pixels(pixel))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._dragged:
-            self._pull(*self._dragged, event)
-            return
-        found = None if event.buttons() else self._handle_at(event.position())
-        resting = (
-            Qt.CursorShape.PointingHandCursor if self._over_title(event.position()) else Qt.CursorShape.ArrowCursor
-        )
-        self.viewport().setCursor(found[1].cursor if found else resting)
-        if found and found[1].hover:
-            self._hover((*found, found[0].from_pixels(np.array(event.position().toTuple()))))
-        else:
-            self._hover(None)
-        super().mouseMoveEvent(event)
-
-    def _hover(self, hovered: tuple[Plot, Handle, np.ndarray] | None) -> None:
-        if hovered or self._hovered:
-            self._hovered = hovered
-            self._redraw()
-
-    @property
-    def hovered(self) -> str:
-        """The `hover` text of the handle under the pointer."""
-        return self._hovered[1].hover if self._hovered else ""
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._hover(None)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._dragged:
-            self._let_go()
-        else:
-            super().mouseReleaseEvent(event)
-
-    def hideEvent(self, event: QEvent) -> None:
-        if self._dragged:
-            self._let_go()
-
-    def _let_go(self) -> None:
-        self._dragged = None
-        self.gesture.emit(False)
-        self.repaint_soon()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.ignore()  # The window nudges λ and p with the keys that would scroll a view.
