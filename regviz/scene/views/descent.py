@@ -1,0 +1,42 @@
+"""Descent: the steps on the loss's contours or, with one feature, on the curve of J."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.scene.state import Role, State, role_of
+from regviz.scene.views import coefficient, geometry, iterates
+from regviz.scene.views.geometry import Landscape
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    titles: tuple[str, ...]
+    box: np.ndarray
+    role: Role
+    ground: Landscape | np.ndarray
+    """The contours of R, or the curve of J."""
+    sliced: bool
+    points: np.ndarray
+    fit: np.ndarray
+    caption: str
+
+
+def build(state: State) -> Descent:
+    steps, role = iterates.build(state), role_of(state.penalty)
+    caption = "Drag the start to begin elsewhere."
+    if "iterates" not in state.scene.views:
+        caption = steps.caption
+    if len(state.pair) == 2:
+        plane = geometry.build(state)
+        caption += " Only this pair moves; the rest stay as fitted." if plane.sliced else ""
+        landscape = plane.panes[0].landscape
+        return Descent(plane.names, plane.box, role, landscape, plane.sliced, steps.w, steps.fitted, caption)
+    curve, fit, x = coefficient.build(state).curves[0], state.solution, steps.w[:, 0]
+    loss = state.problem.slice(fit.w, fit.b, (0,))
+    points = np.column_stack([x, loss.grid(x) + state.lam * state.penalty.value(x)])
+    # J at the start is the height that a descent has to lose.
+    floor = float(np.nanmin(loss.grid(curve.line[~np.isnan(curve.line[:, 0]), 0])))
+    height = max(points[0, 1], curve.minimum[1]) - floor or 1.0
+    box = np.column_stack([steps.y_range, [floor - 0.1 * height, floor + 1.2 * height]])
+    return Descent((steps.names[0], "J"), box, role, curve.line, False, points, curve.minimum, caption)

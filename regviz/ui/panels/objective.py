@@ -1,0 +1,42 @@
+"""Loss plus penalty: the contours of J, shaded more deeply towards the fit."""
+
+from regviz.scene.frame import Frame
+from regviz.scene.views.objective import Objective
+from regviz.ui.drawing.axes import Axis
+from regviz.ui.drawing.labels import Label
+from regviz.ui.drawing.marks import Dots, Fill, Line, Mark
+from regviz.ui.drawing.panel import Panel
+from regviz.ui.drawing.plane import crosshair, fit_key, minimum_handles
+from regviz.ui.theme import SHAPES
+
+
+class View(Panel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot = self.add_plot(equal=True)
+
+    def draw(self, part: Objective, frame: Frame) -> None:
+        plot, plane, theme = self.plot, part.plane, self.theme
+        self.caption = part.caption
+        plot.set_axes(*map(Axis, plane.names))
+        plot.set_range(*map(tuple, plane.box.T))
+        marks: list[Mark] = []
+        for level, pieces in reversed(list(enumerate(part.rings if self.shows("contours") else []))):
+            depth = 0.34 * 0.7**level
+            for piece in pieces:
+                marks += [
+                    Fill(piece, theme.tint(plane.role, depth)),
+                    Line(piece, theme.tint(plane.role, depth + 0.35), 0),
+                ]
+        marks.append(crosshair(theme))
+        if part.centre is not None:
+            marks.append(Dots(part.centre, "ink", size=4, hollow=True))
+        if self.shows("solutions"):
+            marks += [
+                Dots(plane.point, plane.role, SHAPES[plane.role], 6),
+                fit_key(plane),
+                Label("minimum of J", plane.point, plane.role, "SW S SE NW", bold=True),
+            ]
+        if part.centre is not None:
+            marks.append(Label("minimum of R", part.centre, "quiet", "N NE E NW", gap=6))
+        plot.marks, plot.handles = marks, minimum_handles(self, frame, part.centre)
