@@ -52,7 +52,7 @@ def show_keys(window: "MainWindow") -> None:
         cells.append(f"<td align=right><b>{html.escape(keys)}</b></td><td>{html.escape(title)}</td>")
     depth = -(-len(cells) // 3)
     rows = "".join(f"<tr>{''.join(cells[row::depth])}</tr>" for row in range(depth))
-    _reader(window, "Keys", 72, 32).setHtml(f"<table cellpadding=3 width=100%>{rows}</table>")
+    _reader(window, "Keys", 76, 30).setHtml(f"<table cellpadding=3 width=100%>{rows}</table>")
 
 
 def show_about(window: QWidget) -> None:

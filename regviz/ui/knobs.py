@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from regviz.scene.choices import Button, Choice, Dial, Knob, Switch
 from regviz.scene.scene import Scene
 from regviz.ui.sliders import Slider
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import NameBox, Readout, flat_button, menu_text, plain_label
+from regviz.ui.widgets import NameBox, Readout, TickBox, flat_button, plain_label
 
 
 class KnobRow(QWidget):
@@ -108,7 +108,7 @@ class KnobRow(QWidget):
         return slider, follow, readout
 
     def _switch(self, switch: Switch) -> tuple[QWidget, Callable[[Any], None]]:
-        box = QCheckBox(menu_text(switch.label))
+        box = TickBox(switch.label)
         box.clicked.connect(lambda on: self.changed.emit({switch.field: switch.on if on else switch.off}))
         return box, lambda value: box.setChecked(value != switch.off)
 

@@ -101,7 +101,7 @@ class Menus:
     def export(self) -> Submenu:
         window = self.window
         return Submenu("E&xport", [
-            Command("Figure…", partial(export_figure, window), "Ctrl+E", self._has_frame),
+            Command("Export the figure…", partial(export_figure, window), "Ctrl+E", self._has_frame),
             Command("Copy the figure", partial(copy_figure, window), "Ctrl+Shift+C", self._has_frame),
             Submenu("One panel", self._figures_of_each),
             Command("Sweep of λ as a GIF…", partial(export_sweep, window, "lam"), enabled=self._has_frame),

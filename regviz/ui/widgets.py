@@ -3,9 +3,9 @@
 import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QStringListModel, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QStringListModel, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPen
-from PySide6.QtWidgets import QComboBox, QLabel, QListView, QMessageBox, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QListView, QMessageBox, QSizePolicy, QToolButton, QWidget
 
 
 def plain_label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLabel:
@@ -96,6 +96,42 @@ class NameBox(QComboBox):
             self._names = names
             self._list.setStringList(list(names))
         self.setCurrentIndex(names.index(current) if current in names else -1)
+
+
+class TickBox(QCheckBox):
+    """A check box that grows with the type, and shows on a dark ground."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__(menu_text(label))
+        self._label = label
+        self.setAccessibleName(label)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(
+            metrics.horizontalAdvance(self._label) + round(1.6 * self.fontInfo().pixelSize()), metrics.height() + 4
+        )
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        em, palette = self.fontInfo().pixelSize(), self.palette()
+        box = QRectF(0.5, (self.height() - em) // 2 + 0.5, em, em)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(palette.text(), 2) if self.hasFocus() else QPen(palette.placeholderText(), 1))
+            painter.setBrush(palette.highlight() if self.isChecked() else palette.base())
+            painter.drawRoundedRect(box, 3, 3)
+            painter.setPen(QPen(palette.base(), em / 7))
+            painter.drawPolyline(
+                [box.topLeft() + QPointF(x, y) * em for x, y in ((0.26, 0.52), (0.43, 0.7), (0.75, 0.3))]
+            )
+            painter.setPen(palette.windowText().color())
+            painter.drawText(
+                QRectF(self.rect()).adjusted(1.45 * em, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._label
+            )
 
 
 class Readout(QWidget):

@@ -48,7 +48,6 @@ class MainWindow(QMainWindow):
         self._connect()
         self._make_menus()
         self.setAcceptDrops(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
         self.reset_layout()
         self._apply_theme()
         self.board.show_views(self.session.scene.views)
@@ -169,7 +168,8 @@ class MainWindow(QMainWindow):
         self.theme = theme
         QApplication.setPalette(theme.palette())
         self.setPalette(theme.palette())
-        self.setFont(theme.font())
+        QApplication.setFont(theme.font())  # For dialogs.
+        self.setFont(theme.font())  # For buttons and menus, whose kinds may have fonts of their own.
         for part in (self.board, self.side, self.controls):
             part.set_theme(theme)
         self._show_lesson()

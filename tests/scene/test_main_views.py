@@ -231,3 +231,12 @@ def test_the_sides_of_an_inequality_differ():
 
 def test_the_elastic_net_at_its_ends_is_lasso_or_ridge():
     assert [Scene(mix=mix).penalty for mix in (1, 0)] == [Penalty(1), Penalty(2)]
+
+
+def test_drawn_lines_pass_through_every_sample_and_meet_zero_at_the_true_knots():
+    frame = finished_frame(Scene(STARTS["Diabetes"]()))
+    lines = frame.parts["path"].lines
+    for drawn, samples in zip(lines.points, lines.w.T, strict=True):
+        assert np.interp(lines.x, *drawn.T) == pytest.approx(samples, abs=1e-3 * np.abs(samples).max())
+    bmi = lines.points[lines.features.tolist().index(frame.model.index["bmi"])]
+    assert 10 ** bmi[bmi[:, 1] == 0, 0].min() == pytest.approx(1.1729002689)

@@ -104,7 +104,7 @@ def frame_box(model: Model, pair: tuple[int, ...]) -> np.ndarray:
     extent = survey(model)
     low, high = extent.low[list(pair)], extent.high[list(pair)]
     size = float((high - low).max()) or 1.0
-    return np.array([np.minimum(low - 0.12 * size, -0.55 * size), np.maximum(high + 0.12 * size, 0.55 * size)])
+    return np.array([np.minimum(low - 0.12 * size, -0.62 * size), np.maximum(high + 0.12 * size, 0.62 * size)])
 
 
 @remembered

@@ -12,6 +12,8 @@ from regviz.scene.state import State, is_zero
 from regviz.scene.words import penalty_name, sentence_case
 
 MAX_LINES = 60
+STRAIGHT = 3e-4
+"""How far a drawn line may stray from its samples, as a share of its height: well under a pixel."""
 COMPARED_UP_TO = 5
 
 
@@ -27,6 +29,8 @@ class Lines:
     positions: np.ndarray
     counts: np.ndarray
     omitted: int
+    points: tuple[np.ndarray, ...]
+    """Each line as it is drawn, without the samples that lie on a straight stretch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,15 +102,34 @@ def _lines(
     breaks = np.flatnonzero(trace.jumps) + 1
     # Without a threshold no coefficient is ever 0, even where it has underflowed.
     counts = np.count_nonzero(trace.w if penalty.makes_zeros else np.broadcast_to(trace.w[0], trace.w.shape), axis=1)
+    x, w = np.insert(positions, breaks, np.nan), np.insert(trace.w[:, drawn], breaks, np.nan, axis=0)
+    bends, points = _bends(x, w).T, np.stack(np.broadcast_arrays(x, w.T), axis=2)
     return Lines(
         features=drawn,
-        x=np.insert(positions, breaks, np.nan),
-        w=np.insert(trace.w[:, drawn], breaks, np.nan, axis=0),
+        points=tuple(line[bent] for line, bent in zip(points, bends, strict=True)),
+        x=x,
+        w=w,
         lambdas=trace.lambdas,
         positions=positions,
         counts=counts,
         omitted=omitted,
     )
+
+
+def _bends(x: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """Which samples to keep. Every other one goes if it is on its neighbours' chord, then every other one left."""
+    keep, tolerance = np.ones(w.shape, dtype=bool), STRAIGHT * np.nanmax(np.abs(w), axis=0)
+    straight = np.ones((len(x) - 1, w.shape[1]), dtype=bool)
+    for step in (1, 2, 4, 8, 16, 32):
+        middle = np.arange(step, len(x) - step, 2 * step)
+        before, here, after = w[middle - step], w[middle], w[middle + step]
+        with np.errstate(invalid="ignore", divide="ignore"):
+            share = (x[middle] - x[middle - step]) / (x[middle + step] - x[middle - step])
+            on_chord = np.abs(before + share[:, None] * (after - before) - here) <= tolerance
+        at_knot = (here == 0) & ((before != 0) | (after != 0))
+        straight = on_chord & ~at_knot & straight[::2][: len(middle)] & straight[1::2][: len(middle)]
+        keep[middle] = ~straight
+    return keep
 
 
 @remembered

@@ -162,7 +162,7 @@ class Plot:
 
     def _paint(self, canvas: Canvas, marks: Sequence[Mark], with_labels: bool) -> None:
         canvas.painter.save()
-        canvas.painter.setClipRect(self.rect.toAlignedRect(), Qt.ClipOperation.IntersectClip)
+        canvas.painter.setClipRect(self.rect.toAlignedRect().adjusted(1, 0, -1, -1), Qt.ClipOperation.IntersectClip)
         for mark in marks:
             if not mark.is_text:
                 mark.paint(canvas)

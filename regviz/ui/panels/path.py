@@ -66,10 +66,10 @@ class View(Panel):
         line, handles = lambda_line(self, frame, part.x_range, part.y_range, custom)
         x = position_of(frame.lam, part.x_range) if on_lambda else part.position
         marks = [line[0]]
-        for column, j in reversed(list(enumerate(part.lines.features.tolist()))):
+        for column, j in sorted(enumerate(part.lines.features.tolist()), key=lambda item: item[1] == frame.selected):
             colour, chosen = self._colour(part, j, frame), j == frame.selected
             if names[j] == self.hovered:
-                marks.append(Line(_points(part.lines, column), colour, 3))
+                marks.append(Line(part.lines.points[column], colour, 3))
             if chosen or (part.ranks[j] < len(FEATURE_COLOURS) and not part.zero[column]):
                 point = np.array([x, part.fitted[column]])
                 marks.append(Dots(point, colour, size=4.5 if chosen else 3, hollow=bool(part.zero[column])))
@@ -89,12 +89,10 @@ class View(Panel):
         if part.comparison is not None:
             for column, j in features:
                 faint = theme.tint(self._colour(part, j, frame), 0.6)
-                marks.append(
-                    Line(_points(part.comparison, column), faint, 1.2 if len(features) <= 5 else 0, dashed=True)
-                )
+                marks.append(Line(part.comparison.points[column], faint, 1.2 if len(features) <= 5 else 0, dashed=True))
         for column, j in reversed(features):
             width = 2.8 if j == frame.selected else 1.6 if part.ranks[j] < len(FEATURE_COLOURS) else 0
-            marks.append(Line(_points(lines, column), self._colour(part, j, frame), width))
+            marks.append(Line(lines.points[column], self._colour(part, j, frame), width))
         named = [
             (frame.model.names[j], lines.w[0, column], self._name_colour(part, j, frame), j == frame.selected)
             for column, j in features[:NAMED]
@@ -109,7 +107,7 @@ class View(Panel):
         if self._line_handles[0] is not lines:
             handles = [
                 Handle(
-                    _points(lines, column),
+                    lines.points[column],
                     partial(self._select, names[j]),
                     Qt.CursorShape.PointingHandCursor,
                     click_only=True,
@@ -122,7 +120,3 @@ class View(Panel):
 
     def _select(self, name: str, point: np.ndarray) -> None:
         self.set("selected", name)
-
-
-def _points(lines: Lines, column: int) -> np.ndarray:
-    return np.column_stack([lines.x, lines.w[:, column]])
