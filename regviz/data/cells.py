@@ -54,7 +54,7 @@ class Cells(NamedTuple):
         return cls(np.full(shape, np.nan), np.zeros(shape, np.uint8), np.zeros(shape, np.uint8))
 
     def at(self, where: Any) -> "Cells":
-        return Cells(*(array[where] for array in self))
+        return Cells(self.values[where], self.styles[where], self.signs[where])
 
     def by_column(self, width: int) -> "Cells":
         """Cells that come row after row, as (columns, rows)."""

@@ -37,8 +37,9 @@ if (all(constant) || spread(y) == 0) {{
 }} else {{
   # glmnet needs two columns, hence the one of zeros, and converges best along a path down to lambda.
   fit <- glmnet::glmnet(cbind(Z, 0), y / y_scale, family = "{family}", alpha = l1 / (l1 + l2),
-                        lambda = (l1 + l2) * 2^(12:0), standardize = FALSE, thresh = 1e-24, maxit = 1e8)
-  w <- c(fit$a0[[13]], fit$beta[seq_len(ncol(Z)), 13])
+                        lambda = (l1 + l2) * 4^(5:0), standardize = FALSE, thresh = 1e-20, maxit = 1e8,
+                        type.gaussian = if (ncol(Z) > nrow(Z)) "naive" else "covariance")
+  w <- c(fit$a0[[6]], fit$beta[seq_len(ncol(Z)), 6])
 }}"""
 
 _UNPENALISED = """\

@@ -25,6 +25,8 @@ def settle_decimals(body: Body, columns: dict[int, str], options: ReadOptions, s
         if not doubtful:
             continue
         decimal = own[index] or options.decimal or _infer(body, index, count, in_file, separator)
+        if doubtful == [own[index]]:
+            continue  # the usual case: 1.234 among numbers like 2.5
         # A lone 1.234 among 2,5 and 3,75 is as likely a slip of the finger as a thousand.
         if decimal is None or (options.decimal is None and _is_slip(body, index, decimal)):
             raise _question(body, index, columns[index], next(m for m in doubtful[::-1] if m != decimal), options)

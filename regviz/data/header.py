@@ -84,6 +84,8 @@ class _Head:
         data = self.wide & ~wordy & (self.filled >= min(3, self.usual))
         first_data = next((index for index in range(top, len(data)) if data[index]), len(data))
         candidates = [index for index in range(top, first_data) if wordy[index]]
+        # A row of data with a stray word is no rival to the header above it.
+        candidates[1:] = [index for index in candidates[1:20] if not self._recurs(index)]
         first_wide = first_data if first_data < len(data) else top
         if not named:
             return None, int(self.rows[candidates[0] if candidates else first_wide])
@@ -124,6 +126,12 @@ class _Head:
         order = index if self.usual <= 2 or self.grid.row(self.rows[first])[0].startswith("#") else -index
         return bool(fits), not is_units, bool(self.numbers[index] == 0 or index == first), len(set(texts)), order
 
+    def _recurs(self, index: int) -> bool:
+        """Whether most of a row's cells in columns of words come again below, as levels do and names don't."""
+        columns = np.flatnonzero(~self.numeric & (self.cells.styles[:, index] != EMPTY))[:50]
+        texts = self.grid.texts(np.arange(self.rows[index], self.rows[-1] + 1), columns)
+        return sum((column == column[0]).sum() > 1 + len(column) // 100 for column in texts) > len(columns) / 2
+
     def _is_units(self, index: int) -> bool:
         texts = [text for text in self.grid.row(self.rows[index]) if text]
         return sum(bool(_UNITS_CELL.fullmatch(text)) for text in texts) > len(texts) / 2
@@ -132,9 +140,7 @@ class _Head:
         """A header may be mostly numbers (years, wavelengths, 0 1 2), or sit above columns of words alone."""
         texts = self.grid.row(self.rows[index])
         if not self.numeric.any():
-            below = [self.grid.row(row) for row in self.rows[index + 1 : index + 40]]
-            recurring = sum(any(row[at : at + 1] == [text] for row in below) for at, text in enumerate(texts) if text)
-            return recurring <= len(texts) / 2
+            return not self._recurs(index)
         values = self.cells.values[self.numeric, index:]
         values = values[~np.isnan(values[:, 0])]
         steps = np.diff(values, axis=0)
@@ -162,7 +168,8 @@ class _Head:
 
 def tidy(text: str) -> str:
     """One spelling for texts that look the same: composed accents, single spaces, no terminal colour codes."""
-    return " ".join(re.sub(r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+    visible = text if text.isprintable() else re.sub(r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]", "", text)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def unique_names(written: list[str]) -> list[str]:

@@ -11,11 +11,12 @@ from regviz.data.header import Header, tidy, unique_names
 from regviz.data.limits import check_shape
 from regviz.data.options import SPACES, Question, ReadOptions
 from regviz.data.shifts import blank_shifted_rows
-from regviz.data.table import counted, quoted
+from regviz.data.table import counted, listed, quoted
 from regviz.data.totals import total_rows
 from regviz.errors import InputError, Progress
 
 Mask = NDArray[np.bool_]
+REMARK = "text that is not data"
 
 
 def read_body(
@@ -38,7 +39,9 @@ def read_body(
     # Only words need their text kept, and numbers that the user wants read as words: 01 is then not 1.
     as_words = [tidy(column) for column, kind in options.kinds if kind != "number"]
     wordy = ((styles >= VAGUE) & (styles <= DATE)).any(axis=1)
-    columns = np.flatnonzero(wordy | np.array([column in as_words for column in unique_names(names)]))
+    columns = np.flatnonzero(
+        wordy | np.array([column in as_words for column in unique_names(names)] if as_words else False)
+    )
     texts = grid.texts(rows, columns, lambda share: progress(0.9 + 0.1 * share))
     body.texts = dict(zip(columns.tolist(), texts, strict=True))
 
@@ -46,10 +49,12 @@ def read_body(
     kept = scan.reach > 0
     for reason, find in (
         ("a repeat of the header", lambda: _repeated_headers(body, header)),
-        ("text that is not data", lambda: _comments(body, numeric) | _remarks(scan, numeric, kept)),
+        (REMARK, lambda: _comments(body, numeric) | _remarks(scan, numeric, kept)),
         ("a total or summary of other rows", lambda: total_rows(body, numeric, kept)),
     ):
         if (found := np.flatnonzero(find() & kept)).size:
+            if reason == REMARK and not options.skip_bad_rows:
+                _refuse_second_table(body, found, kept, numeric, options)
             text = quoted(" ".join(grid.row(rows[found[0]])).strip())
             body.notes.append(f"Skipped {body.place(found)}: {reason} ({text}).")
             kept[found] = False
@@ -66,6 +71,8 @@ def read_body(
 
 def _has_row_names(grid: Grid, rows: Indices, names: int) -> bool:
     """R and pandas print a label before each row, and no name above the labels."""
+    if grid.count_fields(rows[:1])[0] != names + 1:
+        return False
     scan = grid.scan(rows, 1)
     if not ((scan.fields == names + 1).all() and (scan.reach == names + 1).any()):
         return False
@@ -78,7 +85,7 @@ def _has_row_names(grid: Grid, rows: Indices, names: int) -> bool:
 
 
 def _repeated_headers(body: Body, header: Header) -> Mask:
-    named = [index for index in body.texts if body.names[index]][:10]
+    named = [index for index in body.texts if body.names[index]][:200]
     if header.row is None or not named:
         return np.zeros(len(body.lines), bool)
     same = sum((body.texts[index] == body.names[index]).to_numpy().astype(int) for index in named)
@@ -88,7 +95,7 @@ def _repeated_headers(body: Body, header: Header) -> Mask:
             values = body.cells.values[:, row]
             if not all(np.isnan(value) or f"{value:g}" == name for value, name in zip(values, body.names, strict=True)):
                 return np.zeros(len(body.lines), bool)
-    return np.asarray(same) >= max(min(2, len(named)), 0.8 * len(named))
+    return np.asarray(same) >= len(named)
 
 
 def _comments(body: Body, numeric: Mask) -> Mask:
@@ -128,6 +135,26 @@ def _remarks(scan: Scan, numeric: Mask, kept: Mask) -> Mask:
     data = np.flatnonzero(kept & ~footer & ~found)
     found[data[-1] + 1 if data.size else len(found) :] = True
     return found
+
+
+def _refuse_second_table(body: Body, remarks: Indices, kept: Mask, numeric: Mask, options: ReadOptions) -> None:
+    """Other names between rows of data may mean other columns, or the same ones in another order."""
+    data = np.setdiff1d(np.flatnonzero(kept), remarks)
+    if numeric.sum() < 2 or not data.size:
+        return
+    between = remarks[(remarks > data[0]) & (remarks < data[-1])]
+    for row in between[(body.cells.styles[:, between][numeric] == WORD).all(axis=0)].tolist():
+        names = [body.texts[column][row] for column in np.flatnonzero(numeric).tolist()]
+        if len(set(names)) == len(names) and not names[0].startswith("#"):
+            line = int(body.lines[row])
+            raise Question(
+                f"{body.place(row).capitalize()} looks like the header of a second table ({listed(names, 3)}).",
+                f"Give --header-row {line} to read that table alone, or --skip-bad-rows if the columns are the same.",
+                (
+                    ("Read the second table", replace(options, header_row=line, kinds=())),
+                    ("Join the tables", replace(options, skip_bad_rows=True)),
+                ),
+            )
 
 
 def _overlong(scan: Scan, names: list[str], kept: Mask) -> Mask:

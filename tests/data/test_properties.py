@@ -25,7 +25,7 @@ NUMBER_STYLES = {
     "percent": lambda value: f"{value:.2f}%",
 }
 amounts = st.integers(-(10**9), 10**9).map(lambda cents: cents / 100)
-words = st.sampled_from(["red", "Île de Ré", "a, b", "c;d", 'say "hi"', "5 in", "it's"])
+words = st.sampled_from(["red", "Île de Ré", "a, b", "c;d", 'say "hi"', '5" pipe', "it's"])
 
 
 @seeded

@@ -88,6 +88,7 @@ def test_the_resolved_options_read_the_same_table(read, cells, spelling):
         ),
         ('n,y\n"3,80,41,754",-.18\n"8,672",1e-3', {"n": [38041754, 8672], "y": [-0.18, 0.001]}),
         ('a,b\n"27,3",25.461\n"2,02",28.970', {"a": [27.3, 2.02], "b": [25.461, 28.97]}),
+        ("g,y\nA,oops\nB,2\nA,3\nB,5", {"g": list("ABAB"), "y": [None, 2, 3, 5]}),
         ("x^2,y\n1,2\n4,3", {"x^2": [1, 4], "y": [2, 3]}),
         ("Côte,y\n1,2\n4,3".encode("cp1252"), {"Côte": [1, 4], "y": [2, 3]}),
         ("g,y\nAA,1\nAa,2\naa,3\nAA,4\nAa,1\naa,2", {"g": ["AA", "Aa", "aa"] * 2, "y": [1, 2, 3, 4, 1, 2]}),
@@ -176,6 +177,14 @@ def test_cells_are_never_read_from_the_wrong_column(read, cells, row, expected):
     table = read(text)
     assert [column[8] for column in cells(table).values()] == expected
     assert "line 10" in table.notes[0]
+
+
+def test_a_second_table_with_other_names_is_asked_about(cells):
+    source = Source.from_text("x,y\n1,2\n3,5\n4,4\n\ny,x\n7,1\n9,2")
+    with pytest.raises(Question, match=r"Line 6.*--header-row 6") as raised:
+        read_table(source)
+    second, joined = (cells(read_table(source, options)) for _, options in raised.value.answers)
+    assert (second["x"], joined["x"]) == ([1, 2], [1, 3, 4, 7, 9])
 
 
 def test_a_short_row_of_numbers_is_doubted_or_skipped(read, cells):
