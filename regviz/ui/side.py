@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout,
 
 from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import Frame, Unavailable
+from regviz.scene.scene import Scene
 from regviz.ui.theme import Theme
 from regviz.ui.widgets import flat_button, plain_label
 
@@ -15,7 +16,7 @@ SIDE_VIEWS = [name for name, view in VIEWS.items() if view.side]
 
 
 class SidePanel(QWidget):
-    """A side view is a QWidget with a `changed` signal like a Panel's, `draw(part, frame)` and `set_theme(theme)`."""
+    """Each page is a `SideView`."""
 
     changed = Signal(object)
 
@@ -23,13 +24,14 @@ class SidePanel(QWidget):
         super().__init__()
         self.theme = Theme()
         self.pages: dict[str, Any] = {}
+        self._scene = Scene()
         self.tabs = QTabBar()
         self.tabs.setAccessibleName("Side panel")
         self.tabs.setDrawBase(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for name in SIDE_VIEWS:
             self.tabs.addTab(VIEWS[name].title)
-        self.tabs.currentChanged.connect(lambda index: self.changed.emit({"side": SIDE_VIEWS[index]}))
+        self.tabs.currentChanged.connect(self._turn_to)
         self._excuse = plain_label(wrap=True, quiet=True)
         self._excuse.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
@@ -45,14 +47,20 @@ class SidePanel(QWidget):
         column.addWidget(self._stack)
         self.hide()
 
+    def _turn_to(self, index: int) -> None:
+        fields: dict[str, Any] = {"side": SIDE_VIEWS[index]}
+        if SIDE_VIEWS[index] == "choosing":
+            fields["views"] = self._scene.showing("validation").views
+        self.changed.emit(fields)
+
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
-        self.setMinimumWidth(27 * theme.size)
+        self.setMinimumWidth(30 * theme.size)
         for page in self.pages.values():
             page.set_theme(theme)
 
     def show_frame(self, frame: Frame) -> None:
-        name = frame.scene.side
+        self._scene, name = frame.scene, frame.scene.side
         self.setVisible(name is not None)
         if name is None or name not in frame.parts:
             return
@@ -66,8 +74,8 @@ class SidePanel(QWidget):
             return
         if name not in self.pages:
             page = self.pages[name] = import_module(f"regviz.ui.panels.{name}").View()
+            self._stack.addWidget(page)
             page.set_theme(self.theme)
             page.changed.connect(self.changed)
-            self._stack.addWidget(page)
-        self.pages[name].draw(part, frame)
+        self.pages[name].show_frame(frame, part)
         self._stack.setCurrentWidget(self.pages[name])

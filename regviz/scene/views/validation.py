@@ -18,7 +18,7 @@ from regviz.scene.words import number
 FLANK_STEP = 0.125
 """Decades between the values of λ that carry the curves from the ends of the grid to the ends of the axis."""
 MAX_FLANK = 40
-LOG_BEYOND = 12
+LOG_BEYOND = 5
 """The error's axis is logarithmic where the best fit is this many times better than no fit."""
 
 
@@ -100,7 +100,7 @@ def _curves(model: Model, found: Validation, flanks: CrossValidation | None) -> 
     top = max(min(float((cv.mean + cv.se).max()), 1.6 * max(null, least)), null)
     bottom = float(min(cv.train.min(), (cv.mean - cv.se).min()))
     log = 0 < LOG_BEYOND * least < null
-    low, high = _heights(np.array([max(bottom, least / 10 if log else 0), top]), log).tolist()
+    low, high = _heights(np.array([max(bottom, least / 4 if log else 0), top]), log).tolist()
     room = high - low or abs(high) or 1.0
     y_range = (low - 0.08 * room if log else max(low - 0.08 * room, -0.02 * room), high + 0.16 * room)
     heights = (_heights(errors, log) for errors in (mean, mean - se, mean + se, train))
@@ -114,9 +114,9 @@ def _caption(state: State, found: Validation, test: float | None) -> str:
         return f"{len(cv.fold_sizes)} of {found.count} folds are done."
     least, se = found.least
     text = (
-        f"Over {found.count} folds the error is least, {number(least)} ± {number(se, 2)}, at {symbol} = "
-        f"{number(cv.lambda_min)}, and within one standard error of that up to {number(cv.lambda_1se)}."
+        f"The error is least, {number(least)} ± {number(se, 2)}, at {symbol} = {number(cv.lambda_min)}, "
+        f"and within one standard error up to {number(cv.lambda_1se)}."
     )
     if test is not None:
-        text += f" This fit’s test error is {number(test)}."
+        text += f" Test error now: {number(test)}."
     return text if cv.converged else f"{text} Some fits did not converge."

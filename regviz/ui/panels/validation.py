@@ -40,7 +40,7 @@ class View(Panel):
         marks, handles = lambda_line(self, frame, span, curves.y_range)
         if part.test is not None:
             point = np.array([position_of(frame.lam, span), np.clip(part.test, *curves.y_range)])
-            marks += [Dots(point, "ink", "triangle"), Label("test", point, sides="W E NW NE SW SE")]
+            marks += [Dots(point, "ink", "triangle"), Label("test", point, sides="E W NE NW SE SW", gap=7)]
         plot.marks = [*marks, *_names(points, part.role, symbol)]
         pointing = Qt.CursorShape.PointingHandCursor
         clicks = [
@@ -70,5 +70,5 @@ class View(Panel):
 def _names(points: dict[str, np.ndarray], colour: str, symbol: str) -> list[Mark]:
     if points and (points["min"] == points["1se"]).all():
         return [Label(f"{symbol} min and 1se", points["min"], colour, "N NW NE SE S SW")]
-    sides = {"min": "N NW S SW NE SE", "1se": "NW SE E N S"}
+    sides = {"min": "NW N SW S NE SE", "1se": "N NW SE NE E S"}
     return [Label(f"{symbol} {rule}", point, colour, sides[rule], gap=7) for rule, point in points.items()]

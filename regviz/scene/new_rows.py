@@ -1,0 +1,79 @@
+"""The rows of another file, read and encoded as the fitted ones were."""
+
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from regviz.data.design import Design
+from regviz.data.options import Question, ReadOptions
+from regviz.data.reader import read_table
+from regviz.data.source import Source
+from regviz.data.table import Table, counted
+from regviz.errors import InputError, Progress, ignore_progress
+from regviz.scene.model import Model
+from regviz.scene.sources import TableData
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    """`X` has the model's columns, with NaN for the training mean."""
+
+    table: Table
+    X: np.ndarray
+    notes: tuple[str, ...]
+
+
+def read_new_rows(model: Model, source: Source, progress: Progress = ignore_progress) -> NewRows:
+    """Only the columns that the fit uses need be there. No row is skipped: a bad one is an error."""
+    data, origin = model.data, model.rows.origin if model.rows else None
+    if origin is None or not isinstance(data, TableData):
+        raise InputError("Predicting for a new file needs a fit to a table.")
+    design, columns = _fitted_part(origin.design, np.arange(len(origin.design.names))[origin.columns])
+    needed = {feature.column for feature in design.features}
+    kinds = tuple((name, kind) for name, kind in data.reading.kinds if name in needed)
+    same_layout = msgspec.structs.replace(data.reading, kinds=kinds, skip_bad_rows=False)
+    any_layout = ReadOptions(decimal=same_layout.decimal, kinds=kinds, missing=same_layout.missing)
+
+    def encoded(options: ReadOptions) -> tuple[Table, np.ndarray]:
+        table = _read_like(origin.table, source, options, progress)
+        return table, design.encode(table)[:, columns]
+
+    try:
+        table, X = encoded(same_layout)
+    except InputError:
+        # What the columns mean carries over, but the first file's sheet, separator or header row may not.
+        if any_layout == same_layout:
+            raise
+        table, X = encoded(any_layout)
+    if data.rescaled in model.index:
+        X[:, model.index[data.rescaled]] *= data.factor
+    gaps = int(np.isnan(X).sum())
+    filled = [f"Filled {counted(gaps, 'missing cell')} with the training mean."] if gaps else []
+    return NewRows(table, X, (*table.notes, *filled))
+
+
+def _fitted_part(design: Design, fitted: np.ndarray) -> tuple[Design, np.ndarray]:
+    """The design of only those source columns that give the `fitted` columns, and where those are in it."""
+    needed = {design.origins[j] for j in fitted}
+    kept = [j for j, name in enumerate(design.origins) if name in needed]
+    features = tuple(feature for feature in design.features if feature.column in needed)
+    return replace(design, features=features), np.searchsorted(kept, fitted)
+
+
+def _read_like(fitted: Table, source: Source, options: ReadOptions, progress: Progress) -> Table:
+    try:
+        table = read_table(source, options, progress)
+    except Question as question:
+        # A few rows often can't show whether 1,234 is a thousand. The fitted file has.
+        mark = fitted.reading.decimal
+        settled = [how for _, how in question.answers if mark and options.decimal != how.decimal == mark]
+        if not settled:
+            raise InputError(f"{question.prompt} Make that plain in {source.name}, and try again.") from None
+        table = read_table(source, settled[0], progress)
+    if fitted.reading.header_row == 0 and len(table.columns) != len(fitted.columns):
+        raise InputError(
+            f"{fitted.name} has no column names, so {table.name} needs the same "
+            f"{counted(len(fitted.columns), 'column')} in the same order; it has {len(table.columns):,}."
+        )
+    return table
