@@ -35,12 +35,17 @@ _GLMNET = """\
 if (all(constant) || spread(y) == 0) {{
   w <- c({null}, rep(0, ncol(Z)))
 }} else {{
-  # glmnet needs two columns, hence the one of zeros, and converges best along a path down to lambda.
+{rotate}  # glmnet needs two columns, hence the one of zeros, and converges best along a path down to lambda.
   fit <- glmnet::glmnet(cbind(Z, 0), y / y_scale, family = "{family}", alpha = l1 / (l1 + l2),
-                        lambda = (l1 + l2) * 4^(5:0), standardize = FALSE, thresh = 1e-20, maxit = 1e8,
-                        type.gaussian = if (ncol(Z) > nrow(Z)) "naive" else "covariance")
-  w <- c(fit$a0[[6]], fit$beta[seq_len(ncol(Z)), 6])
+                        lambda = (l1 + l2) * 4^(5:0), standardize = FALSE, thresh = 1e-20, maxit = 1e8)
+  w <- c(fit$a0[[6]], {weights})
 }}"""
+
+_ROTATE = """\
+  # A rotation leaves the ridge penalty unchanged, and spares glmnet the slow work of collinear columns.
+  basis <- svd(Z)$v
+  Z <- Z %*% basis
+"""
 
 _UNPENALISED = """\
 # There is no penalty at lambda = 0. Fitting on the singular vectors gives the shortest w where it isn't unique.
@@ -60,6 +65,9 @@ def r_script(
         # glmnet always scales y to sd 1, so the script does so first; without standardising, l1 must then follow.
         strengths = f"l1 <- lam * mix / 2{'' if standardize else ' / y_scale'}\nl2 <- lam * (1 - mix)"
     null = "qlogis(mean(y))" if logistic else "mean(y) / y_scale"
+    rotate = _ROTATE if mix == 0 else ""
+    weights = f"{'basis %*% ' if rotate else ''}fit$beta[seq_len(ncol(Z)), 6]"
+    fit = _GLMNET if lam else _UNPENALISED
     return _SCRIPT.format(
         loss="the mean log-loss" if logistic else "the mean squared error",
         path=_literal(path),
@@ -70,7 +78,7 @@ def r_script(
         scaling="Standardise, with the divisor n." if standardize else "Centre the features only.",
         x_scale="ifelse(constant, 1, x_sd)" if standardize else "rep(1, ncol(X))",
         y_scale="1" if logistic else "if (spread(y) > 0) spread(y) else 1",
-        fit=(_GLMNET if lam else _UNPENALISED).format(strengths=strengths, family=family, null=null),
+        fit=fit.format(strengths=strengths, family=family, null=null, rotate=rotate, weights=weights),
     )
 
 

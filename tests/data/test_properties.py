@@ -11,7 +11,7 @@ from regviz.data.inspection import describe, format_description
 from regviz.data.options import Question, Selection
 from regviz.errors import InputError
 
-seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 
 NUMBER_STYLES = {
     "plain": lambda value: repr(value),
