@@ -6,7 +6,6 @@ import msgspec
 
 from regviz.engine.penalties import LASSO, RIDGE, Penalty
 from regviz.scene.catalog import VIEWS
-from regviz.scene.catalog.analysis import Analysis
 from regviz.scene.catalog.demonstrations import Demonstration
 from regviz.scene.catalog.experiments import Experiment
 from regviz.scene.choices import Choice, Choices, Knob, Seed, Switch
@@ -47,7 +46,6 @@ class Scene(Choices, frozen=True):
     pair: tuple[str, str] | None = None
     path_axis: Literal["lambda", "share", "freedom"] = "lambda"
     path_comparison: bool | None = None
-    analysis: Analysis = Analysis()
     demo: Demonstration = Demonstration()
     experiment: Experiment = Experiment()
 
@@ -86,6 +84,10 @@ class Scene(Choices, frozen=True):
             [ELASTIC_NET, COMPARE] if isinstance(self.data, Sandbox) else [STANDARDIZE, ELASTIC_NET, COMPARE]
         )
         return tuple(knob for knob in dict.fromkeys([*self.data.knobs, *of_views, *general]) if self.offers(knob.field))
+
+    @property
+    def shows_objective(self) -> bool:
+        return self.offers("lam") and "summary" not in self.hidden
 
     def offers(self, field: str) -> bool:
         return self.controls is None or field in self.controls

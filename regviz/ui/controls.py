@@ -102,7 +102,7 @@ class Controls(QWidget):
         lam.setVisible(scene.offers("lam"))
         p.setVisible(scene.mix is None and scene.offers("p"))
         mix.setVisible(scene.mix is not None and scene.offers("mix"))
-        self.objective.setVisible(scene.offers("lam"))
+        self.objective.setVisible(scene.shows_objective)
         for group, value in ((p, scene.p), (mix, scene.mix or 0.0)):
             group.slider.show_value(round(100 * value))
             group.box.show_text(f"{value:.2f}" if value == round(value, 2) else f"{value:.4g}")

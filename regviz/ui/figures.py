@@ -47,7 +47,7 @@ class Figure:
         em, width = theme.size, self.size.width()
         painter.fillRect(QRect(0, 0, width, self.size.height()), theme.colour("paper"))
         self.subject.paint_figure(painter)
-        if not scene.offers("lam"):
+        if not scene.shows_objective:
             return
         y, box = self.subject.height() + FOOT * em / 2, formula_box(summary.formula, 1.2 * em)
         paint_formula(painter, summary.formula, 0.9 * em, y + 0.36 * em, 1.2 * em, theme.colour("ink").name())

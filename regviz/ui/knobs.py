@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from regviz.scene.choices import Button, Choice, Dial, Knob, Switch
 from regviz.scene.scene import Scene
@@ -23,6 +23,7 @@ class KnobRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.theme = Theme()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._scene = Scene()
         self._controls: dict[Knob, tuple[QWidget, Callable[[Any], None]]] = {}
         self._values: dict[Knob, Any] = {}

@@ -45,7 +45,7 @@ class Opener(QObject):
         shown = data.source.path if isinstance(data, TableData) else None
         return [*self._read, *([Path(shown)] if shown else [])]
 
-    def _protect(self, path: Path) -> None:
+    def protect(self, path: Path) -> None:
         self._read.add(path.absolute())
 
     def ask_for_file(self) -> None:
@@ -70,7 +70,7 @@ class Opener(QObject):
             self._arrived(before)
             self.opened.emit(path.absolute())
 
-        self._protect(path)
+        self.protect(path)
         window.session.open(path.name, lambda: shown.with_data(table_data(Source.from_path(path), target)), arrived)
 
     def open_first(self, scene: Scene, model: Model | None, path: Path | None) -> None:
@@ -81,7 +81,7 @@ class Opener(QObject):
                 self.opened.emit(path.absolute())
 
         if path is not None:
-            self._protect(path)
+            self.protect(path)
             self.folder = path.absolute().parent
         self._window.session.table_model = model
         self._window.session.open(scene.get("data.source.name"), lambda: scene, arrived)
@@ -142,7 +142,7 @@ class Opener(QObject):
         name = QFileDialog.getOpenFileName(self._window, f"Locate {old.name}", str(self.folder), OPENABLE)[0]
         if not name:
             return
-        self._protect(Path(name))
+        self.protect(Path(name))
 
         def arrived(before: Scene) -> None:
             new = self._window.session.scene.get("data.source")

@@ -81,14 +81,14 @@ class Prose(QWidget):
                     self.pieces.append(Piece(text, colour, is_formula, x, line))
                     x += width
                 x += 0.3 * self._size if word else 0
-        self.setFixedHeight(round((line + 1.1) * LEADING * self._size))
+        self.setFixedHeight(round((line + 1.2) * LEADING * self._size))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setFont(self.theme.font(TYPE_SCALE))
             for piece in self.pieces:
-                baseline, colour = (piece.line * LEADING + 1.05) * self._size, self.theme.colour(piece.colour)
+                baseline, colour = (piece.line * LEADING + 1.2) * self._size, self.theme.colour(piece.colour)
                 if piece.is_formula:
                     paint_formula(painter, piece.text, piece.x, baseline, MATH_SCALE * self._size, colour.name())
                 else:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
-from regviz.data.options import Selection
 from regviz.data.table import counted
 from regviz.scene.model import Model
 from regviz.scene.scene import Scene
+from regviz.scene.selecting import targeting
 from regviz.scene.sources import TableData
 from regviz.scene.starts import STARTS, credit_of
 from regviz.ui.widgets import NameBox, Readout, flat_button, plain_label, plain_tip
@@ -84,9 +84,4 @@ class Toolbar(QWidget):
     def _choose_target(self, name: str) -> None:
         session = self._window.session
         if isinstance(data := session.scene.data, TableData):
-            selection = Selection(name, drop_incomplete=data.selection.drop_incomplete)
-            if data.selection.features is not None:
-                kept = tuple(feature for feature in data.selection.features if feature != name)
-                selection = Selection(name, kept or None, drop_incomplete=selection.drop_incomplete)
-            fresh = session.scene.but(data=data.but(selection=selection, only=()), lam=None, selected=None, pair=None)
-            session.replace(fresh)
+            session.change(targeting(data, name))

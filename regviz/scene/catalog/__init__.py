@@ -23,4 +23,5 @@ LAYERS = {
     "ridge": "Ridge (L2)",
     "labels": "Labels",
     "captions": "Captions",
+    "summary": "The objective",
 }

@@ -31,6 +31,8 @@ def _scratch(size: int) -> tuple[QPolygonF, np.ndarray]:
 
 def polygon(pixels: np.ndarray) -> QPolygonF:
     """To be painted at once: the next call may reuse it."""
+    if not len(pixels):
+        return QPolygonF()
     shape, points = _scratch(len(pixels)) if len(pixels) < 2000 else _scratch.__wrapped__(len(pixels))
     points[:] = pixels
     return shape
