@@ -4,6 +4,7 @@ In terms of c = Gm, J(w) = wᵀGw − 2c·w + λ Σ pen(w_j) plus a constant. If
 c₂ for which that point beats all others form one interval. Sweeping c₁ sweeps out the region.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from regviz.engine.arrays import Floats
 from regviz.engine.penalties import Penalty
 
-_OUTWARD = np.sinh(np.linspace(0, 3, 61)) / np.sinh(3)
+_OUTWARD = np.sinh(np.linspace(0, 3, 45)) / np.sinh(3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +30,12 @@ class ZeroRegion:
 
     @property
     def edges(self) -> Floats:
-        """Both lines, broken by rows of NaN."""
+        """Both lines, broken by rows of NaN, with no needless points along a straight stretch."""
         hidden = self.closed & np.roll(self.closed, 1) & np.roll(self.closed, -1)
         low, high = (np.where(hidden[:, None], np.nan, line) for line in (self.low, self.high))
-        return np.vstack([low, [np.nan, np.nan], high])
+        points = np.vstack([low, [np.nan, np.nan], high])
+        headings = np.arctan2(*np.diff(points, axis=0).T)
+        return points[np.concatenate([[True], ~(np.abs(np.diff(headings)) < 1e-7), [True]])]
 
 
 def zero_region(G: Floats, penalty: Penalty, lam: float, j: int, reach: float) -> ZeroRegion:
@@ -62,26 +65,33 @@ def largest_c2(G: Floats, penalty: Penalty, lam: float, c1: Floats) -> Floats:
     if penalty.convex or lam == 0:
         return G[0, 1] * penalty.prox(c1 / G[0, 0], step) + lam * penalty.form[0] / 2
 
-    def profile(w2: Floats) -> Floats:
-        pull = c1[:, None] - G[0, 1] * w2
-        w1 = penalty.prox(pull / G[0, 0], step)
-        return w1 * (G[0, 0] * w1 - 2 * pull) + G[1, 1] * w2**2 + lam * (penalty.value(w1) + penalty.value(w2))
+    def cost(w1: Floats | float, w2: Floats) -> Floats:
+        quadratic = w1 * (G[0, 0] * w1 + 2 * G[0, 1] * w2 - 2 * c1[:, None]) + G[1, 1] * w2**2
+        return quadratic + lam * (penalty.value(w1) + penalty.value(w2))
 
-    at_zero, rows = profile(np.zeros(1)), np.arange(len(c1))
+    def best_w1(w2: Floats) -> Floats:
+        return penalty.prox((c1[:, None] - G[0, 1] * w2) / G[0, 0], step)
 
-    def search(tries: Floats) -> tuple[Floats, Floats]:
-        ratios = (profile(tries) - at_zero) / (2 * tries)
-        best = ratios.argmin(axis=1)
-        return tries[rows, best][:, None], ratios[rows, best]
+    def replacing(w2: Floats) -> Floats:
+        return (cost(0.0, w2) - at_zero) / (2 * w2)
 
-    # Two kinds of rival: w₂ joins w₁, at about the size of its jump, or takes w₁'s place.
-    p = penalty.p
+    def joining(w2: Floats) -> Floats:
+        w1 = best_w1(w2)
+        return np.where(w1 == 0, np.inf, (cost(w1, w2) - at_zero) / (2 * w2))
+
+    at_zero = cost(best_w1(np.zeros(1)), np.zeros(1))
+    # A rival's w₂ is no smaller than its jump from zero. Either it takes w₁'s place or it joins w₁.
+    p, unexplained = penalty.p, 1 - G[0, 1] ** 2 / (G[0, 0] * G[1, 1])
     jump = max((lam * (1 - p) / G[1, 1]) ** (1 / (2 - p)), 1e-100)
-    swap = np.maximum(np.abs(c1) / np.sqrt(G[0, 0] * G[1, 1]), jump)[:, None]
-    found = []
-    for tries in (jump * np.geomspace(0.7, 12, 9) + 0 * swap, swap * np.geomspace(0.4, 1.6, 5)):
-        w2, ratio = search(tries)
-        for zoom in (0.24, 0.08, 0.027):
-            w2, ratio = search(w2 * np.exp([-zoom, 0, zoom]))
-        found.append(ratio)
-    return np.minimum(*found)
+    farthest = 2 * jump / unexplained ** (1 / (2 - p)) + 2 * np.abs(c1) / np.sqrt(G[0, 0] * G[1, 1])
+    return np.minimum(_least(replacing, 0.9 * jump, farthest), _least(joining, 0.9 * jump, farthest))
+
+
+def _least(function: Callable[[Floats], Floats], low: float, high: Floats) -> Floats:
+    """Each row's least value between `low` and its own `high`, from ever finer geometric grids."""
+    spacing, rows = np.log(high / low)[:, None] / 15, np.arange(len(high))
+    tries = low * np.exp(spacing * np.arange(16))
+    for _ in range(3):
+        spacing = spacing / 3
+        tries = tries[rows, function(tries).argmin(axis=1), None] * np.exp(spacing * np.arange(-2, 3))
+    return function(tries).min(axis=1)

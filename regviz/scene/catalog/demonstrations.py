@@ -18,8 +18,8 @@ class Demonstration(Choices, frozen=True):
     """With `w1`: the vector whose sizes are measured."""
     infinite: bool = False
     """The unit balls are those of p = ∞, which the p slider doesn't reach."""
-    turn: Annotated[float, Meta(ge=-180, le=180)] = 30
-    tilt: Annotated[float, Meta(ge=-90, le=90)] = 22
+    turn: Annotated[float, Meta(ge=-180, le=180)] = 116
+    tilt: Annotated[float, Meta(ge=-90, le=90)] = 20
     """With `turn`: where the 3D views are seen from, in degrees."""
     pit: Annotated[float, Meta(ge=0, le=3)] = 2.5
     """The depth of the bumpy loss's second valley."""

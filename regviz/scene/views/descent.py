@@ -32,11 +32,8 @@ def build(state: State) -> Descent:
         caption += " Only this pair moves; the rest stay as fitted." if plane.sliced else ""
         landscape = plane.panes[0].landscape
         return Descent(plane.names, plane.box, role, landscape, plane.sliced, steps.w, steps.fitted, caption)
-    curve, fit, x = coefficient.build(state).curves[0], state.solution, steps.w[:, 0]
-    loss = state.problem.slice(fit.w, fit.b, (0,))
+    along, fit, x = coefficient.build(state), state.solution, steps.w[:, 0]
+    curve, loss = along.curves[0], state.problem.slice(fit.w, fit.b, (0,))
     points = np.column_stack([x, loss.grid(x) + state.lam * state.penalty.value(x)])
-    # J at the start is the height that a descent has to lose.
-    floor = float(np.nanmin(loss.grid(curve.line[~np.isnan(curve.line[:, 0]), 0])))
-    height = max(points[0, 1], curve.minimum[1]) - floor or 1.0
-    box = np.column_stack([steps.y_range, [floor - 0.1 * height, floor + 1.2 * height]])
+    box = np.column_stack([steps.y_range, along.y_range])
     return Descent((steps.names[0], "J"), box, role, curve.line, False, points, curve.minimum, caption)

@@ -38,7 +38,7 @@ def build(state: State) -> Frontier:
     most, top = largest_budget(state), state.problem.null_value or 1.0
     point = np.array([float(state.penalty.value(state.solution.w).sum()), state.loss])
     run = 1.2 / np.hypot(1 / most, state.lam / top)
-    caption = f"The fit is where a line of slope −{symbol}, pushed up from below, first meets the curve."
+    caption = f"The fit is where a line of slope −{symbol} touches the curve from below."
     if state.solution.local:
         caption = f"These fits are local minima, so the true curve may lie lower. The line has slope −{symbol}."
     elif curves.unreached:

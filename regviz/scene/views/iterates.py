@@ -39,11 +39,15 @@ def build(state: State) -> Iterates:
     walk = _walk(state.model, state.penalty, state.lam, state.pair, start, demo.rate, demo.method, state=state)
     low, high = min(*start, *extent.low[pair]), max(*start, *extent.high[pair])
     margin = 0.2 * (high - low) or 1.0
+    y_range = low - margin, high + margin / 2
+    if len(pair) == 2:
+        box = frame_box(state.model, state.pair)
+        y_range = min(box.min(), low - margin / 4), max(box.max(), high + margin / 4)
     w, names = walk.w[: demo.step + 1], tuple(state.model.names[j] for j in pair)
     return Iterates(
         names=names,
         ranks=feature_ranks(state),
-        y_range=(low - margin, high + margin / 2),
+        y_range=y_range,
         w=w,
         fitted=state.solution.w[pair],
         rule=_rule(state),
@@ -118,7 +122,7 @@ def _caption(state: State, walk: Walk, w: np.ndarray, names: tuple[str, ...], ne
     if walk.diverges:
         limit = walk.rate_limit
         advice = f"Keep η below {number(limit)}." if limit is not None and rate > limit else "Lower η."
-        return f"η = {rate:.3g} diverges: the steps overshoot by more and more. {advice}"
+        return f"η = {rate:.3g} diverges: the overshoot keeps growing. {advice}"
     if step == 0:
         return "No step has been taken yet."
     zero, gap = is_zero(state.solution)[pair], float(np.abs(w[-1] - state.solution.w[pair]).max())

@@ -10,7 +10,7 @@ from regviz.engine.norms import size
 from regviz.engine.penalties import LASSO, RIDGE, Penalty
 from regviz.scene.scene import Scene
 from regviz.scene.state import Role, State, role_of
-from regviz.scene.words import number
+from regviz.scene.words import penalty_name
 
 SQUARE = np.array([[1.0, 1], [-1, 1], [-1, -1], [1, -1], [1, 1]])
 FAR = 100.0
@@ -82,10 +82,10 @@ def _caption(penalty: Penalty | None) -> str:
     if penalty.mix is not None:
         return "The elastic net’s ball bulges towards the circle, but keeps the diamond’s corners."
     if penalty.p == 0:
-        return "p = 0: at most one entry may be non-zero, so the “ball” is the two axes, without end."
+        return "p = 0: the “ball” is just the two axes, without end."
     if penalty.is_lasso or penalty.is_ridge:
-        shape = "a diamond, with corners on the axes" if penalty.is_lasso else "a circle, the same in every direction"
-        return f"p = {penalty.p:g}: {shape}. Dashed: all vectors as large as w."
+        shape = "a diamond" if penalty.is_lasso else "a circle"
+        return f"p = {penalty.p:g}: {shape}. Dashed: the same size as w."
     if penalty.convex:
-        return f"p = {penalty.p:g}: convex, with no corners. Dashed: all vectors as large as w."
-    return f"p = {number(penalty.p, 2)}: the sides cave in, so the ball isn’t convex and this size is not a norm."
+        return f"p = {penalty.p:g}: convex, with no corners. Dashed: the same size as w."
+    return f"{penalty_name(penalty)}: the ball isn’t convex, so this size is not a norm."

@@ -49,7 +49,7 @@ def _caption(state: State, plane: Plane, wide: bool) -> str:
     if state.solution.local:
         return "The bands are for the best fit on this slice; the marked fit is only a local minimum."
     if not wide:
-        text = "The regions have no width: only a minimum that lies exactly on a line gives a zero."
+        text = "No bands: only a minimum exactly on a line gives a zero."
     elif len(plane.zeros) == 2:
         text = "The minimum lies where the bands cross, so both coefficients are exactly 0."
     elif plane.zeros:

@@ -49,9 +49,12 @@ def _solid(model: Model, penalty: Penalty | None, turn: float, tilt: float) -> S
     view, counts = camera(turn, tilt), penalty == Penalty(0.0)
     facets = (CUBE[:0] if counts else onto_unit_ball(penalty, CUBE)) @ view
     front, light = facing(facets)
+    # An axis whose end is behind the ball goes unnamed.
+    covered = (facets[..., :2] @ view[:, :2].T).max(axis=(0, 1), initial=0) > AXIS_LENGTH * (1 - view[:, 2] ** 2)
+    names = np.where(covered & (view[:, 2] < 0), "", ["w₁", "w₂", "w₃"]).tolist()
     spokes = tuple(
         Spoke(name if sign > 0 else "", np.outer([sign, sign * AXIS_LENGTH], axis[:2]), sign * axis[2] > 0)
-        for name, axis in zip(("w₁", "w₂", "w₃"), view, strict=True)
+        for name, axis in zip(names, view, strict=True)
         for sign in (1, -1)
     )
     ends = np.array([-1, 1, np.nan]) * (AXIS_LENGTH if counts else 1)
@@ -66,7 +69,7 @@ def _caption(penalty: Penalty | None) -> str:
         text = "The three axes, and nothing between them."
     elif penalty.makes_zeros:
         shape = "An octahedron" if penalty.is_lasso else "A swollen octahedron" if penalty.convex else "A star"
-        text = f"{shape}: one coordinate is 0 on each edge, and two at each tip."
+        text = f"{shape}: one zero on an edge, two at a tip."
     else:
-        text = f"{'A sphere' if penalty.is_ridge else 'Smooth'}: no edge marks the lines where a coordinate is 0."
-    return f"{text} Drag to turn it."
+        text = f"{'A sphere' if penalty.is_ridge else 'Smooth'}: no edge where a coordinate is 0."
+    return f"{text} Drag to turn."

@@ -9,10 +9,10 @@ from regviz.engine.projection import camera
 from regviz.scene.state import State
 from regviz.scene.views.objective import Plane, current_plane, describe
 
-LEVELS = 10
+LEVELS = 8
 RIM = 6.0
 """The bowl is cut off at this contour, counted as in the flat picture."""
-BASE, TOP = -0.3, 0.75
+BASE, TOP = -0.3, 0.7
 FLOOR = -0.55
 GAP = np.full((1, 3), np.nan)
 
@@ -36,7 +36,7 @@ class Surface:
 
 def build(state: State) -> Surface:
     plane, demo = current_plane(state), state.scene.demo
-    middle, half = plane.box.mean(axis=0), 0.65 * plane.width
+    middle, half = plane.box.mean(axis=0), 0.66 * plane.width
     nodes = middle[:, None] + half * np.linspace(-1, 1, 73 if plane.loss.quadratic else 37)
     relief = Relief(plane.loss, state.penalty, state.lam, plane.point, nodes, plane.width)
     rim, view = plane.ring_height(RIM), camera(demo.turn, demo.tilt)[:, :2]
@@ -60,7 +60,7 @@ def build(state: State) -> Surface:
         axes=(at_level(np.array([[left, 0], [right, 0]]), FLOOR), at_level(np.array([[0, near], [0, far]]), FLOOR)),
         rings=[piece for ring in rings for piece in ring],
         rim=rings[-1],
-        mesh=sections(nodes[:, :: nodes.shape[1] // 18]),
+        mesh=sections(nodes[:, :: nodes.shape[1] // 12]),
         creases=sections(np.zeros((2, 1))),
         plumb=at_level(plane.point, np.array([BASE, FLOOR])),
         caption=describe(state, plane) + " Drag to turn.",

@@ -8,12 +8,20 @@ from PySide6.QtGui import QPen
 
 from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.canvas import Canvas, polygon
+from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.marks import Mark
 from regviz.ui.drawing.panel import Panel
 from regviz.ui.drawing.plot import Handle
 
 DEGREES_PER_PIXEL = 0.45
 SHADES = 64
+
+
+def axis_name(name: str, line: np.ndarray) -> Mark:
+    """A label beyond the end of `line`."""
+    right, up = line[1] - line[0]
+    side = ("N" if up > 0 else "S") if abs(up) > abs(right) else "E" if right > 0 else "W"
+    return Label(name, line[1], "quiet", f"{side} E W", gap=3)
 
 
 class SpacePanel(Panel):

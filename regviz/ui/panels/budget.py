@@ -31,7 +31,7 @@ class View(Panel):
         plot.marks = [
             *line,
             Dots(point, part.role, SHAPES[part.role], 6),
-            Label(f"t = {number(part.budget)}", point, part.role, "NE SW NW SE", bold=True),
+            Label(f"t = {number(part.budget)}", point, part.role, "NE SW NW SE", bold=True, gap=8),
         ]
 
     def _curve(self, part: Budget, x_span: tuple[float, float]) -> list[Mark]:

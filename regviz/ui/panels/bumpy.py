@@ -28,7 +28,7 @@ class View(Panel):
                     Rule(self.theme.tint(part.role, 0.7), y=lowest[1], dashed=True),
                     Dots(part.minima[1:], part.role, SHAPES[part.role], 5, hollow=True),
                     Dots(lowest, part.role, SHAPES[part.role], 6),
-                    Label("lowest", lowest, part.role, "S SE SW N", bold=True, gap=7),
+                    Label("lowest", lowest, part.role, "S SE SW N", bold=True, gap=9),
                     *(Label("local minimum", other, part.role, "N S", gap=12) for other in others),
                 ]
             name = f"R + {frame.scene.symbol}" + ("|x|" if part.role == "lasso" else "·pen(x)")

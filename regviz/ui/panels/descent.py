@@ -40,15 +40,15 @@ class View(Panel):
             marks.append(Line(ground, part.role, 2.0, important=True))
         if self.shows("solutions"):
             marks.append(Dots(part.fit, part.role, SHAPES[part.role], 7))
-            labels.append(Label("the fit", part.fit, part.role, "SE S SW E NE", bold=True, gap=7))
+            labels.append(Label("the fit", part.fit, part.role, "SE S SW E NE", bold=True, gap=10))
         marks += [
-            Line(points, "ink", 1.1, important=True),
+            Line(points, "ink", 1.1 if isinstance(ground, Landscape) else 0, important=True),
             Dots(points, "ink", size=2.2),
             Dots(points[0], "ink", "square", 4.5, hollow=True),
             Dots(points[-1], "ink", size=4.2),
         ]
         if isinstance(ground, Landscape) and ground.centre is not None and self.shows("contours"):
-            labels.append(Label("slice’s minimum" if part.sliced else "minimum of R", ground.centre, "quiet", gap=6))
+            labels.append(Label("slice’s minimum" if part.sliced else "minimum of R", ground.centre, "quiet", gap=10))
         plot.marks = marks + labels
         plot.handles = [Handle(points[0], self._move_start, Qt.CursorShape.SizeAllCursor)]
 

@@ -26,7 +26,7 @@ class View(Panel):
         plot.marks = [
             Line(part.tangent, "ink", 1.2, important=True),
             Dots(part.point, part.role, SHAPES[part.role], 6),
-            Label(f"t = {number(part.point[0])}", part.point, part.role, "NE E N", bold=True),
+            Label(f"t = {number(part.point[0])}", part.point, part.role, "NE E N", bold=True, gap=8),
             Label(f"slope −{frame.scene.symbol}", part.tangent[[20, 27, 17, 30, 22]], sides="SW W S NE"),
         ]
 

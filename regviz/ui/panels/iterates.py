@@ -65,7 +65,7 @@ class View(Panel):
                 Line(points, colour, 1.4, important=True),
                 Dots(points, colour, size=2.2),
                 Dots(points[-1], colour, size=4.5),
-                Label(name, points[[-1, 0]], colour, "NE NW SE SW", bold=True),
+                Label(name, points[[-1, 0]], colour, "NE NW SE SW", bold=True, gap=6.5),
             ]
         plot.marks = marks
 

@@ -24,7 +24,7 @@ class View(Panel):
         plot, theme = self.plot, self.theme
         self.caption = part.caption
         plot.set_axes(Axis("w₁"), Axis("w₂"))
-        plot.set_range((-3.7, 1.7), (-1.6, 1.6))
+        plot.set_range((-3.6, 1.8), (-1.8, 1.8))
         plot.set_still(True, lambda: [crosshair(theme)])
         marks: list[Mark] = [
             Line(outline, theme.tint(role, 0.55), 1.0) for role, outline in part.references.items() if self.shows(role)
@@ -46,7 +46,7 @@ class View(Panel):
                 Line(np.outer([0, 1], part.vector), "ink", 1.8),
                 Dots(part.vector, "ink", size=5.5),
                 Key(entries),
-                Label("w", part.vector, bold=True),
+                Label("w", part.vector, bold=True, gap=8),
             ]
             plot.handles = [Handle(part.vector, self._move, Qt.CursorShape.SizeAllCursor)]
         plot.marks = marks

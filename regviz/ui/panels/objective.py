@@ -35,7 +35,7 @@ class View(Panel):
             marks += [
                 Dots(plane.point, plane.role, SHAPES[plane.role], 6),
                 fit_key(plane),
-                Label("minimum of J", plane.point, plane.role, "SW S SE NW", bold=True),
+                Label("minimum of J", plane.point, plane.role, "S SW SE NW", bold=True, gap=9),
             ]
         if part.centre is not None:
             marks.append(Label("minimum of R", part.centre, "quiet", "N NE E NW", gap=6))

@@ -33,6 +33,8 @@ class View(Panel):
             away = np.abs(np.abs(spine / part.corner).max(axis=1) - 0.7) + 0.3 * (spine @ part.minimum > 0)
             sides = "on" if part.wide else "NE SE NW SW"
             labels.append(Label(f"{name} = 0", spine[np.argsort(away)[:6]], colour, sides, bold=True))
+        if part.wide and all(np.abs(region.high / part.corner).max(axis=1).min() > 0.2 for region in part.regions):
+            labels.append(Label("both 0", np.zeros(2), sides="on"))
         if self.shows("solutions"):
             marks += [
                 Line(np.array([part.minimum, plane.point]), "ink", 1.0, dashed=True),

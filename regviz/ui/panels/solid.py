@@ -4,9 +4,8 @@ from functools import partial
 
 from regviz.scene.frame import Frame
 from regviz.scene.views.solid import Solid
-from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.marks import Line, Mark
-from regviz.ui.drawing.space import Facets, SpacePanel
+from regviz.ui.drawing.space import Facets, SpacePanel, axis_name
 
 
 class View(SpacePanel):
@@ -21,5 +20,5 @@ class View(SpacePanel):
             Line(part.skeleton, part.role, 1.8 if len(part.facets) else 2.8),
             Facets(part.facets, part.light, part.seams, part.role),
             *(Line(spoke.line, "quiet", 1.0) for spoke in part.spokes if spoke.in_front and len(part.facets)),
-            *(Label(spoke.name, spoke.line[1], "quiet", "E W N S", gap=3) for spoke in part.spokes if spoke.name),
+            *(axis_name(spoke.name, spoke.line) for spoke in part.spokes if spoke.name),
         ]

@@ -2,10 +2,9 @@
 
 from regviz.scene.frame import Frame
 from regviz.scene.views.surface import Surface
-from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.marks import Dots, Fill, Line, Mark
 from regviz.ui.drawing.plane import fit_key
-from regviz.ui.drawing.space import SpacePanel
+from regviz.ui.drawing.space import SpacePanel, axis_name
 from regviz.ui.theme import SHAPES
 
 
@@ -13,10 +12,10 @@ class View(SpacePanel):
     def draw(self, part: Surface, frame: Frame) -> None:
         plane, theme = part.plane, self.theme
         self.caption = part.caption
-        self.plot.set_range((-1.45, 1.45), (-1.08, 1.08))
+        self.plot.set_range((-1.4, 1.4), (-1.05, 1.02))
         marks: list[Mark] = [Fill(part.floor, theme.tint("loss", 0.06)), Line(part.floor, "rule", 0)]
         marks += [Line(axis, "quiet", 0) for axis in part.axes]
-        marks += [Fill(ring, plane.role, 0.045) for ring in part.rings]
+        marks += [Fill(ring, plane.role, 0.055) for ring in part.rings]
         marks.append(Line(part.mesh, theme.tint(plane.role, 0.42), 0))
         marks += [Line(ring, theme.tint(plane.role, 0.7), 0) for ring in part.rings]
         marks += [Line(ring, plane.role, 1.5) for ring in part.rim]
@@ -28,7 +27,4 @@ class View(SpacePanel):
                 Dots(part.plumb[0], plane.role, SHAPES[plane.role], 6),
                 fit_key(plane),
             ]
-        marks += [
-            Label(name, axis[1], "quiet", "E SE NE W N S") for name, axis in zip(plane.names, part.axes, strict=True)
-        ]
-        self.plot.marks = marks
+        self.plot.marks = [*marks, *map(axis_name, plane.names, part.axes)]
