@@ -35,7 +35,7 @@ class Refits:
         fits = np.concatenate([self.coef, self.intercept[..., None]], axis=2)
         rows, mean = np.column_stack([X, np.ones(len(X))]), fits.mean(axis=1)
         # ‖Av‖ = ‖Tv‖ for the triangle T of A's QR, which is small and keeps the digits of weights that cancel.
-        scatter = (fits - mean[:, None]) @ np.linalg.qr(rows, mode="r").T
+        scatter = (fits - mean[:, None]) @ np.linalg.qr(rows).R.T
         return ((mean @ rows.T - truth) ** 2).mean(axis=1), (scatter**2).sum(axis=2).mean(axis=1) / len(X)
 
 

@@ -13,6 +13,8 @@ from regviz.scene.rows import Rows
 from regviz.scene.state import State
 
 MAX_SCORED = 5000
+NO_ERROR = -300
+"""The height that stands for an error of 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,7 @@ def null_error(model: Model) -> float:
 
 
 def height_of(error: np.ndarray | float) -> np.ndarray:
-    return np.log10(np.maximum(error, 1e-300))
+    return np.log10(np.maximum(error, 10.0**NO_ERROR))
 
 
 def error_curves(model: Model, x: np.ndarray, train: np.ndarray, test: np.ndarray) -> ErrorCurves:
@@ -64,4 +66,4 @@ def error_curves(model: Model, x: np.ndarray, train: np.ndarray, test: np.ndarra
     heights, null = height_of(np.array([train, test])), float(height_of(null_error(model)))
     low, high = np.clip([heights.min(), heights.max()], null - 3, null + 2).tolist()
     room = max(high - low, 0.1)
-    return ErrorCurves(x, heights[0], heights[1], (low - 0.08 * room, high + 0.2 * room), error_name(model))
+    return ErrorCurves(x, heights[0], heights[1], (low - 0.08 * room, high + 0.1 * room), error_name(model))

@@ -43,7 +43,7 @@ def build(state: State) -> ClosedForm:
         inverse, caption = None, f"The matrix is singular, or too near it to invert. A larger {symbol} cures that."
     else:
         inverse = _cells((axes[corner] / sizes) @ axes[corner].T)
-        caption = f"{symbol} is added to the diagonal, and so to every eigenvalue: the smallest is {number(sizes[0])}."
+        caption = f"{symbol} lifts the diagonal, and the least eigenvalue is {number(sizes[0])}."
     if not state.penalty.is_ridge:
         caption += " This is ridge’s fit, not the current penalty’s."
     with_rows = rf"w = (A^\top A/n + {symbol} I)^{{-1}}\, A^\top y/n"

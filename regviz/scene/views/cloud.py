@@ -13,6 +13,9 @@ from regviz.scene.simulated import Simulated, Simulation
 from regviz.scene.state import Role, State, role_of
 from regviz.scene.words import number
 
+FURTHEST = 3.0
+"""How far from a known truth the axes may reach, in original units."""
+
 
 @dataclass(frozen=True, eq=False)
 class Backdrop:
@@ -20,6 +23,8 @@ class Backdrop:
 
     refits: Refits
     """Of the pair alone, in the coordinates that the current model penalises."""
+    free: np.ndarray | None
+    """The cloud with no penalty; None for two classes, which may have no finite fit."""
     truth: np.ndarray | None
     box: np.ndarray
 
@@ -48,7 +53,11 @@ def build(state: State) -> Estimates | str:
     backdrop = _backdrop(state.model, found, kept_features(state), state.pair)
     lambdas, lam, symbol = found.lambdas, state.lam, state.scene.symbol
     kind = "fresh training sets" if isinstance(state.scene.data, Simulated) else "bootstrap resamples of the rows"
-    caption = f"A dot for each of {found.coef.shape[1]} {kind}" + (f"; grey is {symbol} = 0." if lam else ".")
+    caption = f"A dot for each of {found.coef.shape[1]} {kind}."
+    if lam and backdrop.free is not None:
+        caption += f" Grey is {symbol} = 0."
+    elif not lam and backdrop.free is None:
+        caption += f" Those with separable classes have no finite fit, and are drawn at a small {symbol}."
     if state.penalty.convex and lambdas[1] <= lam <= lambdas[-1]:
         points = backdrop.refits.between(lam)
     else:
@@ -75,7 +84,12 @@ def _backdrop(model: Model, found: Refits, kept: tuple[int, ...], pair: tuple[in
     coef = found.coef[:, :, [kept.index(j) for j in pair]] * units
     truth = model.data.weights()[list(pair)] * units if isinstance(model.data, Simulation) else None
     # A few wild fits are left outside, so that they don't shrink the rest to a speck.
-    held = np.vstack([np.quantile(coef[1], [0.01, 0.99], axis=0), np.zeros(2), *([] if truth is None else [truth])])
+    free = coef[0] if model.problem.loss == "squared" else None
+    held = np.quantile(coef[1] if free is None else free, [0.01, 0.99], axis=0)
+    if truth is not None:
+        reach = FURTHEST * np.abs(units).max()
+        held = np.vstack([np.clip(held, truth - reach, truth + reach), truth])
+    held = np.vstack([held, np.zeros(2)])
     margin = 0.08 * float(np.ptp(held, axis=0).max()) or 1.0
     box = np.array([held.min(axis=0) - margin, held.max(axis=0) + margin])
-    return Backdrop(Refits(found.lambdas, coef, found.intercept), truth, box)
+    return Backdrop(Refits(found.lambdas, coef, found.intercept), free, truth, box)

@@ -10,7 +10,6 @@ from regviz.scene.memo import remembered
 from regviz.scene.model import Model, Span
 from regviz.scene.simulated import Polynomial
 from regviz.scene.state import Role, State, role_of
-from regviz.scene.words import number
 
 ALONG = np.linspace(-1, 1, 321)
 TEST_POINTS_DRAWN = 200
@@ -45,10 +44,7 @@ def build(state: State) -> Curve:
     data, fit = polynomial_of(state), state.solution
     coef, intercept = state.problem.scaling.original(fit.w, fit.b)
     train, test = both_errors(state.model, fit.w, fit.b)
-    caption = (
-        f"Degree {data.degree} through {data.count} points, which you can drag. "
-        f"The noise alone gives an error of {number(data.noise**2, 2)}."
-    )
+    caption = f"Degree {data.degree}, fitted to {data.count} points that you can drag. The truth is dashed."
     fitted = np.column_stack([ALONG, data.powers(ALONG) @ coef + intercept])
     return Curve(_points(state.model, data), fitted, role_of(state.penalty), float(train[0]), float(test[0]), caption)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.engine.solver import Trace
-from regviz.scene.held_out import ErrorCurves, both_errors, error_curves, rows_with_test_set, scored_rows
+from regviz.scene.held_out import NO_ERROR, ErrorCurves, both_errors, error_curves, rows_with_test_set, scored_rows
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model
 from regviz.scene.sources import TableData
@@ -32,8 +32,9 @@ def errors_now(state: State, curves: ErrorCurves, caption: str) -> Errors:
 def build(state: State) -> Errors:
     rows, symbol = rows_with_test_set(state), state.scene.symbol
     curves = _curves(state.model, state.trace(state.penalty))
-    best = np.nanargmin(curves.test)
-    caption = f"The test error is least, {number(10 ** curves.test[best])}, near {symbol} = {number(10 ** curves.x[best], 2)}."
+    best = curves.test.argmin()
+    least = 10 ** curves.test[best] if curves.test[best] > NO_ERROR else 0.0
+    caption = f"The test error is least, {number(least)}, near {symbol} = {number(10 ** curves.x[best], 2)}."
     if (scored := len(scored_rows(state.model)[1])) < len(rows.test_y):
         caption += f" {scored:,} of the {len(rows.test_y):,} test rows are scored."
     if isinstance(state.scene.data, TableData):

@@ -1,6 +1,6 @@
 """Fold by fold: each fold holds some rows out, fits the whole path on the rest, and scores it at every λ."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +18,8 @@ class FoldsSoFar:
     x: np.ndarray
     errors: np.ndarray
     """A row for each fold that is shown, against `x` = log₁₀ λ."""
-    mean: np.ndarray
+    mean: np.ndarray | None
+    """Once every fold is shown."""
     y_range: Span
     measure: str
     role: Role
@@ -37,23 +38,21 @@ def build(state: State) -> FoldsSoFar | str:
 @remembered
 def _so_far(model: Model, found: Validation, done: int, role: Role, symbol: str) -> FoldsSoFar:
     cv, sizes = found.cv, found.cv.fold_sizes
-    so_far = replace(cv, fold_errors=cv.fold_errors[:done], fold_sizes=sizes[:done])
     # The range is that of all the folds, so it holds still as they are added. An overfit's spike is cut off.
-    low, high = float(cv.fold_errors.min()), float(min(cv.fold_errors.max(), 1.5 * cv.fold_errors[:, 0].max()))
+    low, high = float(cv.fold_errors.min()), float(min(cv.fold_errors.max(), 1.2 * cv.fold_errors[:, 0].max()))
     room = max(high - low, 1e-6 * high) or 1.0
     held, total = sizes[done - 1], sizes.sum()
     caption = (
         f"Fold {done} of {found.count} fits every {symbol} on {total - held:,} rows, "
         f"and scores each fit on the other {held:,}."
     )
-    if done > 1:
-        caption += f" The thick line is the mean of {'all' if done == found.count else 'these'} {done} folds."
+    caption += " The thick line is the mean." if done == found.count else " A dot marks each curve’s lowest point."
     return FoldsSoFar(
         edges=np.append(0, np.cumsum(sizes)),
         x=np.log10(cv.lambdas),
-        errors=so_far.fold_errors,
-        mean=so_far.mean,
-        y_range=(low - 0.12 * room, high + 0.12 * room),
+        errors=cv.fold_errors[:done],
+        mean=cv.mean if done == found.count else None,
+        y_range=(low - 0.06 * room, high + 0.12 * room),
         measure=error_name(model),
         role=role,
         caption=caption,

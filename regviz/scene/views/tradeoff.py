@@ -48,7 +48,8 @@ def build(state: State) -> Tradeoff | str:
         raise InputError(
             f"Bias is measured from the truth, which only “{Simulation.title}” and “{Polynomial.title}” know."
         )
-    found = {penalty: refits(state, penalty) for penalty in (state.penalty, state.comparison)}
+    compared = () if role_of(state.comparison) in state.scene.hidden else (state.comparison,)
+    found = {penalty: refits(state, penalty) for penalty in (state.penalty, *compared)}
     panes = tuple(_decomposition(state.model, data, penalty, fits) for penalty, fits in found.items() if fits)
     if len(panes) < len(found):
         return "Fitting the training sets…"

@@ -22,6 +22,8 @@ class Backdrop:
     units: np.ndarray
     """What each coefficient is multiplied by before it is drawn."""
     free: np.ndarray | None
+    unique: bool
+    """Whether `free` is the only unpenalised fit."""
     truth: np.ndarray | None
     logarithmic: bool
     x_range: Span
@@ -70,9 +72,10 @@ def _backdrop(model: Model, per_sd: bool) -> Backdrop:
     def placed(w: np.ndarray) -> np.ndarray:
         return _place(w[features] * units, logarithmic)
 
-    free = truth = None
+    free, unique, truth = None, True, None
     if problem.loss == "squared" and len(model.names) <= 10 * MAX_BARS:
-        free = placed(model.course(RIDGE).solver.at(0.0).w)
+        fit = model.course(RIDGE).solver.at(0.0)
+        free, unique = placed(fit.w), fit.unique
     if isinstance(data, Simulation):
         truth = placed(data.weights() * scaling.x_scale / scaling.y_scale)
     ends = np.array([each for each in (placed(extent.low), placed(extent.high), free, truth) if each is not None])
@@ -83,7 +86,7 @@ def _backdrop(model: Model, per_sd: bool) -> Backdrop:
     if logarithmic:
         title, ticks = f"{title}, on a log scale", _decades(float(np.sinh(np.abs(ends).max())))
     x_range = float(ends.min()) - margin, float(ends.max()) + margin
-    return Backdrop(features, units, free, truth, logarithmic, x_range, title, ticks)
+    return Backdrop(features, units, free, unique, truth, logarithmic, x_range, title, ticks)
 
 
 def _decades(largest: float) -> tuple[tuple[float, str], ...]:
@@ -97,7 +100,8 @@ def _decades(largest: float) -> tuple[tuple[float, str], ...]:
 def _caption(state: State, backdrop: Backdrop) -> str:
     parts = []
     if backdrop.free is not None:
-        parts.append("Grey bars are the weights with no penalty." if state.lam else "These weights have no penalty.")
+        which = "the weights" if backdrop.unique else "one of many fits"
+        parts.append(f"Grey bars are {which} with no penalty." if state.lam else "These weights have no penalty.")
     if backdrop.truth is not None:
         parts.append("Upright strokes mark the truth.")
     if (total := len(state.model.names)) > MAX_BARS:

@@ -28,16 +28,17 @@ class View(Panel):
         plot.set_range(*map(tuple, backdrop.box.T))
         plot.set_still(backdrop, partial(self._still, backdrop))
         marks: list[Mark] = [Cloud(part.points, part.role, 2.3)]
-        key = [Entry(("spread", number(part.spread, 2)), part.role, "circle", bold=True)]
+        key = [Entry(("fits", f"spread {number(part.spread, 2)}"), part.role, "circle", bold=True)]
         if backdrop.truth is None or part.bias is None:
             key.append(Entry(("mean",), "ink", "circle", hollow=True))
         else:
             marks += [Line(np.array([backdrop.truth, part.mean]), "ink", 1.2), Dots(backdrop.truth, "ink", "triangle")]
             key += [
-                Entry(("bias of the mean", number(part.bias, 2)), "ink", "circle", hollow=True),
+                Entry(("mean", f"{number(part.bias, 2)} from the truth"), "ink", "circle", hollow=True),
                 Entry(("truth",), "ink", "triangle"),
             ]
-        plot.marks = [*marks, Dots(part.mean, "ink", size=3.6, hollow=True), Key(key, "NE")]
+        plot.marks = [*marks, Dots(part.mean, "ink", size=3, hollow=True), Key(key, "NE")]
 
     def _still(self, backdrop: Backdrop) -> list[Mark]:
-        return [Rule(self.theme.tint("quiet", 0.75), x=0, y=0), Cloud(backdrop.refits.coef[0], "quiet", 2, 0.25)]
+        free = [] if backdrop.free is None else [Cloud(backdrop.free, "quiet", 2, 0.25)]
+        return [Rule(self.theme.tint("quiet", 0.75), x=0, y=0), *free]

@@ -10,7 +10,8 @@ from regviz.scene.simulated import Polynomial
 from regviz.scene.views.curve import Curve, Points
 from regviz.scene.words import number
 from regviz.ui.drawing.axes import Axis
-from regviz.ui.drawing.labels import Entry, Key
+from regviz.ui.drawing.key_row import KEY_ROW_HEIGHT, KeyRow
+from regviz.ui.drawing.labels import Entry
 from regviz.ui.drawing.marks import Cloud, Dots, Line, Mark
 from regviz.ui.drawing.panel import Panel
 from regviz.ui.drawing.plot import Handle
@@ -24,7 +25,7 @@ class View(Panel):
     def draw(self, part: Curve, frame: Frame) -> None:
         plot, points = self.plot, part.points
         self.caption = part.caption
-        plot.set_axes(Axis("x"), Axis("y"))
+        plot.set_axes(Axis("x"), Axis("y"), top=KEY_ROW_HEIGHT * self.theme.size)
         plot.set_range((-1.04, 1.04), points.y_range)
         plot.set_still(points, partial(self._still, points))
         errors = [
@@ -33,8 +34,7 @@ class View(Panel):
         ]
         plot.marks = [
             Line(part.fitted, part.role, 2.4),
-            Key(errors),
-            Key([Entry(("fit",), part.role, "line"), Entry(("truth",), "quiet", "dashed")], "SE"),
+            KeyRow(errors),
             Cloud(points.training, "ink", 3.8 if len(points.training) <= 50 else 2.4, 1.0),
             Dots(points.moved, "alert", size=6),
         ]
@@ -44,7 +44,7 @@ class View(Panel):
         ]
 
     def _still(self, points: Points) -> list[Mark]:
-        return [Cloud(points.test, "quiet", 1.7, 0.3), Line(points.truth, "quiet", 1.3, dashed=True)]
+        return [Cloud(points.test, "quiet", 1.7, 0.35), Line(points.truth, "quiet", 1.3, dashed=True)]
 
     def _move(self, index: int, point: np.ndarray) -> None:
         if self.frame is not None and isinstance(data := self.frame.scene.data, Polynomial):

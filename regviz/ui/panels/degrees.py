@@ -17,8 +17,8 @@ DEGREES = Axis("degree", ticks=tuple((degree, str(degree)) for degree in range(1
 class View(errors.View):
     def draw(self, part: Errors, frame: Frame) -> None:
         degree = len(frame.model.names)
-        now = self.lay_out(part, DEGREES, (0.5, MAX_DEGREE + 0.5), degree, "NW")
-        self.plot.marks = [Rule("ink", x=degree, width=1.2), *now]
+        now = self.lay_out(part, DEGREES, (0.5, MAX_DEGREE + 0.5), degree)
+        self.plot.marks = [Rule("quiet", x=degree, width=1.2), *now]
         self.plot.handles = [Handle(None, self._choose, Qt.CursorShape.SplitHCursor)]
 
     def lines(self, part: Errors) -> list[Mark]:

@@ -10,7 +10,7 @@ from regviz.scene.views.folds import FoldsSoFar
 from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.lambda_line import lambda_line
-from regviz.ui.drawing.marks import Fill, Line, Mark
+from regviz.ui.drawing.marks import Dots, Fill, Line, Mark
 from regviz.ui.drawing.panel import Panel
 from regviz.ui.drawing.plot import Handle
 
@@ -55,7 +55,8 @@ class View(Panel):
         for fold in range(len(edges) - 1):
             training = theme.tint("quiet", 0.07 if fold > newest else 0.25)
             held_out = theme.tint(theme.feature(fold), 0.15 if fold > newest else 1.0)
-            marks += [Fill(_band(0, edges[-1], fold), training), Fill(_band(*edges[fold : fold + 2], fold), held_out)]
+            marks.append(Fill(_band(0, edges[-1], fold), training))
+            marks.append(Fill(_band(edges[fold], edges[fold + 1], fold), held_out))
         if len(edges) - 1 <= LABELLED_UP_TO:
             left, right = edges[newest : newest + 2]
             rest = left / 2 if left > edges[-1] - right else (right + edges[-1]) / 2
@@ -69,15 +70,14 @@ class View(Panel):
         theme, done = self.theme, len(part.errors)
         lines = [np.column_stack([part.x, errors]) for errors in part.errors]
         width = 1.4 if done <= LABELLED_UP_TO else 0
-        marks: list[Mark] = [Line(line, theme.feature(fold), width) for fold, line in enumerate(lines)]
-        if done == 1:
-            marks.append(Line(lines[0], theme.feature(0), 2.4))
+        marks: list[Mark] = [Line(line, theme.feature(fold), width, important=True) for fold, line in enumerate(lines)]
+        if part.mean is None:
+            name, colour, newest = f"fold {done}", theme.feature(done - 1), lines[-1]
+            lowest = [Dots(line[line[:, 1].argmin()], theme.feature(fold), size=4) for fold, line in enumerate(lines)]
         else:
-            mean = np.column_stack([part.x, part.mean])
-            marks += [Line(mean, part.role, 3.2), Label("mean", mean[-25::-8], part.role, "N S", bold=True, gap=2)]
-        for fold, line in enumerate(lines if done <= 5 else []):
-            marks.append(Label(f"fold {fold + 1}", line[::-12], theme.feature(fold), "NE SE", gap=1))
-        return marks
+            name, colour, newest, lowest = "mean", part.role, np.column_stack([part.x, part.mean]), []
+        label = Label(name, newest[-10::-4], colour, "NE NW SW SE", bold=True, gap=2)
+        return [*marks, Line(newest, colour, 3, important=True), *lowest, label]
 
     def _choose(self, count: int, point: np.ndarray) -> None:
         self.set("experiment.folds_done", int(np.clip(1 - point[1].round(), 1, count)))

@@ -19,7 +19,7 @@ class View(Panel):
         self.caption = part.caption
         plot.set_axes(Axis(rows.names[0]), Axis(rows.names[1]))
         plot.set_range(rows.x_range, rows.y_range)
-        plot.set_still(rows, lambda: [Rule("rule", y=0), Cloud(rows.points, "quiet", 2.2, 0.3)])
+        plot.set_still(rows, lambda: [Rule("rule", y=0), Cloud(rows.points, "quiet", 2.2, 0.4)])
         key = [
             Entry((name, f"{part.measure} {number(reading)}"), colour, shape, bold=True)
             for name, reading, colour, shape in zip(

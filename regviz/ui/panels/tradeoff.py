@@ -26,7 +26,8 @@ class View(Panel):
         if isinstance(part, str):
             return
         x_span, y_span = log_span(frame), (-0.02 * part.ceiling, part.ceiling)
-        for plot, pane in zip(self.plots, part.panes, strict=True):
+        self.plots[1].visible = len(part.panes) > 1
+        for plot, pane in zip(self.plots, part.panes, strict=False):
             plot.set_axes(Axis(frame.scene.symbol, log=True), Axis("mean squared error"))
             plot.set_range(x_span, y_span)
             plot.set_still(pane, partial(self._still, pane, part.noise))
@@ -45,8 +46,8 @@ class View(Panel):
             Line(error, pane.role, 2.8, important=True),
             Dots(pane.best, pane.role, SHAPES[pane.role]),
             Label(f"{pane.name}: test error", error[::-4], pane.role, "NW N", bold=True),
-            Label("bias²", bias[::-4], bias_colour, "SW S", bold=True),
+            Label("bias²", bias[::-4], bias_colour, "SW S", bold=True, gap=9),
             Label("variance", variance[::4], variance_colour, "NE SE", bold=True),
             Label("noise", floor[::-4], "quiet", "SW NW", gap=1),
-            Label(number(pane.best[1]), pane.best, pane.role, "S N SE SW", bold=True),
+            Label(number(pane.best[1]), pane.best, pane.role, "N S NE NW", bold=True, gap=10),
         ]
