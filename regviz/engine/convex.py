@@ -5,15 +5,12 @@ import numpy as np
 from regviz.engine.arrays import Floats
 from regviz.engine.exact import ridge
 from regviz.engine.grids import grid_range
+from regviz.engine.ladder import STRIDE, Ladder
 from regviz.engine.losses import Problem
 from regviz.engine.penalties import Penalty
-from regviz.engine.progress import part_of
 from regviz.engine.results import Fits
 from regviz.engine.sweeps import null_fit, sweep
 from regviz.errors import Progress
-
-# No iterative solve starts from a λ more than this many times its own.
-STRIDE = 2.0
 
 
 class RidgePath:
@@ -29,21 +26,12 @@ class Continuation:
 
     def __init__(self, problem: Problem, penalty: Penalty) -> None:
         self.problem, self.penalty = problem, penalty
-        self._top, self._bottom = grid_range(problem, penalty)
-        self._ladder = null_fit(problem)
-
-    def _rungs(self, above: float) -> Floats:
-        rungs = self._top * STRIDE ** -np.arange(max(0.0, np.log(self._top) - np.log(above)) / np.log(STRIDE))
-        return rungs[rungs > max(above, 1e-12 * self._bottom)]
+        self._ladder = Ladder(problem, penalty, null_fit(problem), grid_range(problem, penalty)[0])
 
     def solve(self, lambdas: Floats, progress: Progress) -> Fits:
-        problem, penalty, rungs = self.problem, self.penalty, self._rungs(lambdas[-1])
+        problem, penalty, rungs = self.problem, self.penalty, self._ladder.rungs(lambdas[-1])
         if len(lambdas) == 1:
-            ladder = self._ladder
-            for k in range(len(ladder) - 1, len(rungs)):
-                rung = sweep(problem, penalty, rungs[k : k + 1], ladder[-1:], part_of(progress, k, len(rungs)))
-                ladder = self._ladder = Fits.join(ladder, rung)
-            return sweep(problem, penalty, lambdas, ladder[len(rungs) : len(rungs) + 1], progress)
+            return sweep(problem, penalty, lambdas, self._ladder.above(lambdas[0], progress), progress)
         steps = np.concatenate([[np.inf], lambdas])
         above = np.searchsorted(-lambdas, -rungs)
         needed = (steps[above] > STRIDE * steps[above + 1]) & (rungs != steps[above + 1])

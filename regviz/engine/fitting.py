@@ -131,5 +131,5 @@ def fit_path(
     penalty, sample = Penalty(p, mix), Sample.read(X, y, loss)
     solver = Solver(sample.problem(standardize), penalty)
     fits = solver.fits(solver.default_lambdas() if lambdas is None else lambdas, progress)
-    coef, intercept = solver.problem.scaling.original(fits.w, fits.b)
+    coef, intercept = solver.problem.scaling.original(fits.w, fits.b, out=fits.w)
     return Path(fits.lambdas, coef, intercept, fits.converged, sample.names, sample.classes, solver)

@@ -85,15 +85,47 @@ def pen(w: float, kink: float, power: float) -> float:
 
 
 @kernel
+def forward(L: Floats, start: int, m: int, x: Floats) -> None:
+    """x ← L⁻¹x, where the entries before `start` are done already."""
+    for i in range(start, m):
+        total, reciprocal = 0.0, 1 / L[i, i]
+        for k in range(i):
+            total += L[i, k] * x[k]
+        x[i] = (x[i] - total) * reciprocal
+
+
+@kernel
+def backward(L: Floats, m: int, x: Floats) -> None:
+    """x ← L⁻ᵀx, two rows at a time."""
+    for i in range(m - 1, 0, -2):
+        last = x[i] / L[i, i]
+        second = (x[i - 1] - last * L[i, i - 1]) / L[i - 1, i - 1]
+        x[i], x[i - 1] = last, second
+        for k in range(i - 1):
+            x[k] -= last * L[i, k] + second * L[i - 1, k]
+    if m % 2:
+        x[0] /= L[0, 0]
+
+
+@kernel
+def add_rows(G: Floats, order: Indices, m: int, amounts: Floats, total: Floats) -> None:
+    """total += Σ amounts[i]·G[order[i]], four rows at a time."""
+    for i in range(0, m, 4):
+        i1, i2, i3 = min(i + 1, m - 1), min(i + 2, m - 1), min(i + 3, m - 1)
+        r0, r1, r2, r3 = order[i], order[i1], order[i2], order[i3]
+        a, b, c, e = amounts[i], amounts[i1] * (i + 1 < m), amounts[i2] * (i + 2 < m), amounts[i3] * (i + 3 < m)
+        for j in range(len(total)):
+            total[j] += a * G[r0, j] + b * G[r1, j] + c * G[r2, j] + e * G[r3, j]
+
+
+@kernel
 def extend_factor(L: Floats, order: Indices, m: int, G: Floats, j: int, extra: float) -> float:
     """Write feature j, with `extra` added to its diagonal, as row m. Returns the pivot as a share of the diagonal."""
-    diagonal = G[j, j] + max(extra, 0.0)
-    pivot = G[j, j] + extra
+    diagonal, pivot = G[j, j] + max(extra, 0.0), G[j, j] + extra
     for i in range(m):
-        total = 0.0
-        for k in range(i):
-            total += L[i, k] * L[m, k]
-        L[m, i] = (G[j, order[i]] - total) / L[i, i]
+        L[m, i] = G[j, order[i]]
+    forward(L, 0, m, L[m])
+    for i in range(m):
         pivot -= L[m, i] * L[m, i]
     L[m, m] = np.sqrt(max(pivot, SINGULAR * diagonal))
     order[m] = j
@@ -114,21 +146,6 @@ def shrink_factor(L: Floats, order: Indices, m: int, gone: int) -> None:
             L[i, k], L[i, k + 1] = cos * L[i, k] + sin * L[i, k + 1], cos * L[i, k + 1] - sin * L[i, k]
 
 
-@kernel
-def solve_factor(L: Floats, m: int, x: Floats) -> None:
-    """x ← (LLᵀ)⁻¹x."""
-    for i in range(m):
-        total = 0.0
-        for k in range(i):
-            total += L[i, k] * x[k]
-        x[i] = (x[i] - total) / L[i, i]
-    for i in range(m - 1, -1, -1):
-        known = x[i] / L[i, i]
-        x[i] = known
-        for k in range(i):
-            x[k] -= known * L[i, k]
-
-
 # ---- The lasso, from knot to knot
 
 
@@ -141,8 +158,9 @@ def lasso_knots(G: Floats, c: Floats, stop: float, scale: float, lambdas: Floats
     """
     d = len(c)
     L, order = np.empty((d, d)), np.empty(d, np.intp)
-    work = np.zeros((7, d))
+    work = np.zeros((9, d))
     u, v, q, rate, signs, place, barred = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
+    half_u, half_v, known = work[7], work[8], 0
     m, count, mu, noise, pivot = 0, 1, lambdas[0] / 2, 1e-14 * scale, 1.0
     for j in range(d):
         if w[0, j] != 0.0:
@@ -150,19 +168,22 @@ def lasso_knots(G: Floats, c: Floats, stop: float, scale: float, lambdas: Floats
             signs[j] = 1.0 if w[0, j] > 0 else -1.0
             m += 1
     for _ in range(20 * (d + len(lambdas))):
+        for i in range(known, m):
+            half_u[i], half_v[i], place[order[i]] = c[order[i]], signs[order[i]], i
+        forward(L, known, m, half_u)
+        forward(L, known, m, half_v)
+        known = m
         for i in range(m):
-            j = order[i]
-            u[i], v[i], place[j] = c[j], signs[j], i
-            pivot = min(pivot, L[i, i] ** 2 / G[j, j])
-        solve_factor(L, m, u)
-        solve_factor(L, m, v)
+            u[i], v[i] = half_u[i], half_v[i]
+            pivot = min(pivot, L[i, i] ** 2 / G[order[i], order[i]])
+        backward(L, m, u)
+        backward(L, m, v)
         for j in range(d):
-            q[j], rate[j] = c[j], 0.0
-        for i in range(m):
-            row, ui, vi = order[i], u[i], v[i]
-            for j in range(d):
-                q[j] -= ui * G[row, j]
-                rate[j] += vi * G[row, j]
+            q[j], rate[j] = -c[j], 0.0
+        add_rows(G, order, m, u, q)
+        add_rows(G, order, m, v, rate)
+        for j in range(d):
+            q[j] = -q[j]
         event, at = -1, stop / 2
         for j in range(d):
             when = 0.0
@@ -192,7 +213,8 @@ def lasso_knots(G: Floats, c: Floats, stop: float, scale: float, lambdas: Floats
             signs[event] = 1.0 if q[event] > 0 else -1.0
             m += 1
         else:
-            shrink_factor(L, order, m, int(place[event]))
+            known = int(place[event])
+            shrink_factor(L, order, m, known)
             w[count - 1, event], signs[event] = 0.0, 0.0
             m -= 1
             for j in range(d):
@@ -216,6 +238,7 @@ def newton_step(
     """
     d = len(w)
     slope, bend, cost, step, trial, change, held = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
+    moves = work[7]
     for j in range(d):
         held[j] = 0.0
         if w[j] != 0.0:
@@ -245,7 +268,8 @@ def newton_step(
         m = 0  # A concave penalty lies below its tangent, so a step that ignores its curvature still descends.
     for i in range(m):
         step[i] = q[order[i]] - slope[order[i]]
-    solve_factor(L, m, step)
+    forward(L, 0, m, step)
+    backward(L, m, step)
     cornered = kink > 0.0 or 0.0 < power < 2.0
     first_zero, share = 1.0, 1.0
     for i in range(m):
@@ -256,16 +280,17 @@ def newton_step(
             change[j] = 0.0
         rise, total = 0.0, 0.0
         for i in range(m):
-            row = order[i]
-            trial[i] = w[row] + share * step[i]
-            if cornered and trial[i] / w[row] < 1e-14:
+            old = w[order[i]]
+            trial[i] = old + share * step[i]
+            if cornered and trial[i] / old < 1e-14:
                 trial[i] = 0.0
-            move = trial[i] - w[row]
-            for j in range(d):
-                change[j] += move * G[row, j]
+            moves[i] = trial[i] - old
+        add_rows(G, order, m, moves, change)
         for i in range(m):
             j = order[i]
-            rise += (trial[i] - w[j]) * (change[j] - 2 * q[j]) + lam * (pen(trial[i], kink, power) - cost[j])
+            # G's rounding can pass for a downhill direction, so long moves must gain more than it could.
+            rise += moves[i] * (change[j] - 2 * q[j] + 1e-15 * G[j, j] * moves[i])
+            rise += lam * (pen(trial[i], kink, power) - cost[j])
             total += lam * cost[j]
         if rise <= 1e-15 * total:
             for i in range(m):
@@ -296,7 +321,8 @@ def descend(
                 if move != 0.0:
                     changed |= power < 1.0 and (new == 0.0 or w[j] == 0.0)
                     w[j] = new
-                    largest = max(largest, 4 * move * move * G[j, j])
+                    if abs(move) > 1e-14 * abs(new):
+                        largest = max(largest, 4 * move * move * G[j, j])
                     for k in range(d):
                         q[k] -= move * G[j, k]
         if largest <= tolerance**2 and not changed and (stepped or largest == 0.0):
@@ -341,7 +367,7 @@ def quadratic_fits(
     pivots[k] is the least pivot of fit k's Newton system, or −1 if it didn't converge.
     """
     d = len(c)
-    L, order, work, q, m = np.empty((d, d)), np.empty(d, np.intp), np.empty((7, d)), np.empty(d), 0
+    L, order, work, q, m = np.empty((d, d)), np.empty(d, np.intp), np.empty((8, d)), np.empty(d), 0
     for k in range(first, len(lambdas)):
         if chained:
             extrapolate(lambdas, w, k, power > 1.0)
@@ -479,6 +505,28 @@ def logistic_jumps(
 
 
 @kernel
+def learn_curvature(H: Floats, step: Floats, change: Floats, unit: Floats, expected: Floats) -> tuple[float, bool]:
+    """BFGS: fold into H the gradient's change over a step. Returns H's error, and whether it was worth mending."""
+    size = len(step)
+    error, model_bend, true_bend = 0.0, 0.0, 0.0
+    for i in range(size):
+        total = 0.0
+        for j in range(size):
+            total += H[i, j] * step[j]
+        expected[i] = total
+        error = max(error, abs(change[i] - total) / (unit[i] if i < size - 1 else 1.0))
+        model_bend += step[i] * total
+        true_bend += step[i] * change[i]
+    if not 0.2 * model_bend < true_bend < 5 * model_bend:
+        return error, False
+    for i in range(size):
+        gained, dropped = change[i] / true_bend, expected[i] / model_bend
+        for j in range(size):
+            H[i, j] += gained * change[j] - dropped * expected[j]
+    return error, True
+
+
+@kernel
 def logistic_fits(
     Z: Floats, signs: Floats, lambdas: Floats, kink: float, power: float, top: float, x: Floats, first: int,
     chained: bool, pivots: Floats, unit: Floats, H: Floats,
@@ -486,13 +534,13 @@ def logistic_fits(
     """Like `quadratic_fits`, by proximal quasi-Newton steps. H carries the Hessian between calls, and starts at 0.
 
     A step solves the penalised quadratic model exactly, so the model's error in the gradient at the new
-    point is how far that point is from optimal. BFGS updates fold that error into H, and H is computed
-    afresh once the steps lost to its age have cost as much as that.
+    point is how far that point is from optimal. A step that fails to lower J is retried with more
+    damping. H is computed afresh once the steps lost to its age have cost as much as that.
     """
     n, d = Z.shape
-    G, L, order, work = np.empty((d, d)), np.empty((d, d)), np.empty(d, np.intp), np.empty((7, d))
+    G, L, order, work = np.empty((d, d)), np.empty((d, d)), np.empty(d, np.intp), np.empty((8, d))
     vectors, margins, weights, q = np.empty((5, d + 1)), np.empty(n), np.empty(n), np.empty(d)
-    gradient, previous, trial, step, expected = vectors[0], vectors[1], vectors[2], vectors[3], vectors[4]
+    gradient, change, trial, step, spare = vectors[0], vectors[1], vectors[2], vectors[3], vectors[4]
     m, patience = 0, d // 16
     lost = 0 if H[d, d] > 0.0 else patience + 1
     for k in range(first, len(lambdas)):
@@ -500,69 +548,56 @@ def logistic_fits(
             extrapolate(lambdas, x, k, power > 1.0)
         else:
             lost = patience + 1
-        lam, fit, error, steps = lambdas[k], x[k], np.inf, 0
+        lam, fit, error, steps, damping, accepted = lambdas[k], x[k], np.inf, 0, 0.0, True
         loss = logistic_loss(Z, signs, fit, gradient, margins, weights)
         pivots[k] = -1.0
-        for _ in range(300 + 10 * d):
-            tolerance = max(min(2e-7 * top, 2e-5 * lam), 1e-11 * loss, 1e-30)
+        for _ in range(500 + 10 * d):
+            tolerance = max(min(4e-7 * top, 1e-4 * lam), 1e-11 * loss, 1e-30)
             if error <= tolerance and power < 1.0:
                 if not logistic_jumps(Z, signs, fit, lam, power, loss, gradient, margins, weights):
                     pivots[k] = 1.0
                     break
                 loss, error, steps = logistic_loss(Z, signs, fit, gradient, margins, weights), np.inf, 2
-            if lost > patience:
+            if lost > patience and accepted:
                 logistic_hessian(Z, weights, H)
                 lost, m = 0, 0
             # The intercept isn't penalised, so it can be eliminated from the model.
+            stiffness = H[d, d] + damping
             for i in range(d):
-                lean = H[i, d] / H[d, d]
+                lean = H[i, d] / stiffness
                 for j in range(d):
                     G[i, j] = (H[i, j] - lean * H[d, j]) / 2
-                G[i, i] += 1e-12 * H[i, i]
+                G[i, i] += 1e-13 * H[i, i] + damping * unit[i] ** 2 / 2 * (H[i, i] > 0.0)
                 q[i], trial[i] = (lean * gradient[d] - gradient[i]) / 2, fit[i]
             m, solved = descend(G, q, trial[:d], lam, kink, power, power > 1.0, tolerance / 10, L, order, m, work)
-            step[d], before = -gradient[d] / H[d, d], loss
+            trial[d], before, after = fit[d] - gradient[d] / stiffness, loss, 0.0
             for j in range(d):
-                step[j] = trial[j] - fit[j]
-                step[d] -= H[d, j] / H[d, d] * step[j]
-                before += lam * pen(fit[j], kink, power)
+                trial[d] -= H[d, j] / stiffness * (trial[j] - fit[j])
+                # Large coefficients that cancel each other add rounding noise to the loss.
+                before += lam * pen(fit[j], kink, power) + 1e-15 * loss * abs(fit[j]) * unit[j]
+                after += lam * pen(trial[j], kink, power)
             if error <= tolerance:
                 for j in range(d + 1):
-                    fit[j] = trial[j] if j < d else fit[d] + step[d]
+                    fit[j] = trial[j]
                 pivots[k] = 1.0
                 break
-            trial[d] = fit[d] + step[d]
+            reached = logistic_loss(Z, signs, trial, change, margins, weights)
+            accepted = reached + after <= before * (1 + 1e-13)
+            promised, length = before - loss - after, 0.0
             for j in range(d + 1):
-                previous[j] = gradient[j]
-            halvings, accepted = 0, False
-            while not accepted and halvings < 400:
-                after = loss = logistic_loss(Z, signs, trial, gradient, margins, weights)
-                for j in range(d):
-                    after += lam * pen(trial[j], kink, power)
-                accepted = after <= before * (1 + 1e-13)
-                if not accepted:
-                    halvings += 1
-                    for j in range(d + 1):
-                        step[j] /= 2 if halvings < 8 else 16
-                        trial[j] = fit[j] + step[j]
+                step[j] = trial[j] - fit[j]
+                promised -= gradient[j] * step[j]
+                length += (step[j] * (unit[j] if j < d else 1.0)) ** 2
             if not accepted:
-                break
-            error, model_bend, true_bend = 0.0 if solved and not halvings else np.inf, 0.0, 0.0
-            for i in range(d + 1):
-                total = 0.0
-                for j in range(d + 1):
-                    total += H[i, j] * step[j]
-                expected[i], previous[i], fit[i] = total, gradient[i] - previous[i], trial[i]
-                error = max(error, abs(previous[i] - total) / (unit[i] if i < d else 1.0))
-                model_bend += step[i] * total
-                true_bend += step[i] * previous[i]
-            steps += 1
-            if error > tolerance and steps > 1:
-                lost += 1
-            if halvings or not 0.2 * model_bend < true_bend < 5 * model_bend:
-                lost += patience + 1 if error > tolerance else 0
-            elif lost <= patience:
-                for i in range(d + 1):
-                    gained, dropped = previous[i] / true_bend, expected[i] / model_bend
-                    for j in range(d + 1):
-                        H[i, j] += gained * previous[j] - dropped * expected[j]
+                # This much damping would about halve the step.
+                damping, lost, m = max(4 * damping, abs(promised) / length, 1e-30), patience + 1, 0
+                if not damping < 1e30:
+                    break
+                continue
+            for j in range(d + 1):
+                fit[j], change[j], gradient[j] = trial[j], change[j] - gradient[j], change[j]
+            error, mended = learn_curvature(H, step, change, unit, spare)
+            error = error + 100 * damping * np.sqrt(length) if solved else np.inf
+            loss, steps, damping = reached, steps + 1, damping / 5
+            if error > tolerance:
+                lost += int(steps > 1) if mended else patience + 1

@@ -10,7 +10,11 @@ from regviz.engine.exact import finish
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem, WideProblem
 from regviz.engine.penalties import LASSO
 from regviz.engine.results import Fits
+from regviz.engine.screening import check, widen
 from regviz.errors import Progress
+
+# On wide data, a stretch has at most this many knots, and looks for them among this many zero coefficients.
+KNOTS, SPARE = 48, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +27,8 @@ class Stretch:
     """The coefficients of `features`. All others are 0."""
     pivots: Floats
     ends_on_knot: bool
-    gradient: Floats | None = None
-    """Every feature's gradient at the last point, on wide data."""
+    urgency: Floats | None = None
+    """On wide data, how likely each feature is to enter next."""
 
 
 def _follow(problem: GramProblem, lam: float, w: Floats, stop: float, room: int) -> tuple[Floats, Floats, Floats]:
@@ -61,7 +65,8 @@ class LassoPath:
             lambdas, path, pivots = _follow(problem, lam, w, 0.0, min(3 * len(w) + 2, 300))
             return Stretch(lambdas, np.arange(len(w)), path, pivots, lambdas[-1] > 0)
         assert isinstance(problem, WideProblem)
-        return _wide_stretch(problem, lam, w, problem.pull if last is None or last.gradient is None else last.gradient)
+        urgency = np.abs(problem.pull) if last is None or last.urgency is None else last.urgency
+        return _wide_stretch(problem, lam, w, urgency)
 
     def knots(self, low: float, progress: Progress) -> Floats:
         """The λ ≥ low at which a coefficient leaves or reaches 0, descending."""
@@ -93,22 +98,17 @@ class LassoPath:
         return fits
 
 
-def _wide_stretch(problem: WideProblem, lam: float, w: Floats, gradient: Floats) -> Stretch:
+def _wide_stretch(problem: WideProblem, lam: float, w: Floats, urgency: Floats) -> Stretch:
     """Follow the path among the features likeliest to enter, and keep it as far as no other would have."""
-    urgency = np.where(w != 0, np.inf, np.abs(gradient))
-    spare = min(np.count_nonzero(w) + 150, len(w))
-    features = np.sort(np.argpartition(-urgency, spare - 1)[:spare])
+    features = widen(np.flatnonzero(w), urgency, SPARE)
+    stop = 0.5 * lam if lam > 1e-9 * problem.lambda_top else 0.0
     while True:
         few = problem.restrict(features)
-        stop = 0.6 * lam if lam > 1e-9 * problem.lambda_top else 0.0
-        lambdas, path, pivots = _follow(few.as_gram(), lam, w[features], stop, 32 + problem.n_rows // 8)
-        gradients = few.residuals(path[1:] @ few.Z.T) @ problem.Z
-        late = np.abs(gradients) > lambdas[1:, None] + 1e-12 * problem.scaled_top * problem.unit
-        late[:, features] = False
-        failed = np.flatnonzero(late.any(axis=1))
-        good = failed[0] if len(failed) else len(late)
-        if good:
+        lambdas, path, pivots = _follow(few.as_gram(), lam, w[features], stop, KNOTS)
+        others = check(problem, LASSO, lambdas[1:], path[1:] @ few.Z.T, features)
+        if good := others.passed:
             kept = slice(good + 1)
-            return Stretch(lambdas[kept], features, path[kept], pivots[kept], lambdas[good] > stop, gradients[good - 1])
-        worst = np.argsort(-np.abs(gradients[0]) * late[0])[: min(late[0].sum(), 150)]
-        features = np.union1d(features, worst)
+            return Stretch(
+                lambdas[kept], features, path[kept], pivots[kept], lambdas[good] > stop, others.outlook(good)
+            )
+        features = np.union1d(features, others.missed(0, SPARE))

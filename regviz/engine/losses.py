@@ -45,7 +45,7 @@ class Problem(ABC):
         self.null_value = null_value
         """R at w = 0."""
         self.constant_target = n_rows > 0 and null_value == 0
-        self.lambda_top = float(np.abs(pull).max()) or 1.0
+        self.lambda_top = float(np.abs(pull).max(initial=0.0)) or 1.0
         self.shared: dict[str, Any] = {}
         """What solvers learn that holds for every penalty."""
 
@@ -197,8 +197,29 @@ class RowProblem(Problem):
         super().__init__(len(y), scaling, spread, pull, null_value)
 
     @abstractmethod
+    def restrict(self, features: Indices) -> "RowProblem": ...
+
+    @abstractmethod
     def residuals(self, scores: Floats) -> Floats:
         """−∂R/∂score for each row."""
+
+    @abstractmethod
+    def nudged(self, scores: Floats, change: Floats) -> Floats:
+        """Scores moved by about `change`, in such a way that the residuals move in a straight line."""
+
+    def balance(self, scores: Floats) -> float:
+        """The constant that, added to the scores, makes their residuals sum to 0."""
+        shift, reach = 0.0, 1.0
+        low, high = -np.inf, np.inf
+        for _ in range(100):
+            excess = self.residuals(scores + shift).sum()
+            move = float(excess / max(self.weights(scores + shift).sum(), 1e-300))
+            if self.loss == "squared" or not abs(move) > 1e-8:
+                return shift + move
+            low, high = (shift, high) if move > 0 else (low, shift)
+            shift, reach = shift + min(max(move, -reach), reach), 2 * reach
+            shift = shift if low < shift < high else (low + high) / 2
+        return shift
 
     @abstractmethod
     def weights(self, scores: Floats) -> Floats:
@@ -243,6 +264,9 @@ class WideProblem(RowProblem):
     def residuals(self, scores: Floats) -> Floats:
         return (self.y - scores) * (2 / self.n_rows)
 
+    def nudged(self, scores: Floats, change: Floats) -> Floats:
+        return scores + change
+
     def weights(self, scores: Floats) -> Floats:
         return np.full(self.n_rows, 2 / self.n_rows)
 
@@ -275,6 +299,11 @@ class LogisticProblem(RowProblem):
 
     def residuals(self, scores: Floats) -> Floats:
         return self.signs * sigmoid(-self.signs * scores) / self.n_rows
+
+    def nudged(self, scores: Floats, change: Floats) -> Floats:
+        # The two classes' probabilities grow by these factors, short of reaching 0.
+        up, down = 1 + sigmoid(-scores) * change, 1 - sigmoid(scores) * change
+        return scores + np.log(np.maximum(up, 0.05) / np.maximum(down, 0.05))
 
     def weights(self, scores: Floats) -> Floats:
         doubt = sigmoid(-np.abs(scores))

@@ -1,12 +1,14 @@
 """p < 1, where J has many local minima and the start decides which one is found."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from regviz.engine.arrays import Floats
+from regviz.engine.arrays import Floats, Indices
 from regviz.engine.exact import remembered, unpenalised
 from regviz.engine.grids import default_grid, log_spaced
+from regviz.engine.ladder import STRIDE, Ladder
 from regviz.engine.losses import Problem
 from regviz.engine.penalties import RIDGE, Penalty
 from regviz.engine.progress import part_of
@@ -26,13 +28,9 @@ def loosest_fit(problem: Problem, progress: Progress = ignore_progress) -> Fits:
     return remembered(problem, "loosest", lambda: sweep(problem, RIDGE, lambdas, null_fit(problem), progress)[[-1]])
 
 
-def _budgets(penalty: Penalty, w: Floats) -> Floats:
-    return penalty.value(w[:, w.any(axis=0)]).sum(axis=1)
-
-
 def _best(problem: Problem, penalty: Penalty, fits: Fits, rivals: int) -> Fits:
     """`fits` is several lists of fits at the same λs, end to end. Keep the one with least J at each λ."""
-    costs = (problem.values(fits.w, fits.b) + fits.lambdas * _budgets(penalty, fits.w)).reshape(rivals, -1)
+    costs = (problem.values(fits.w, fits.b) + fits.lambdas * penalty.value(fits.w).sum(axis=1)).reshape(rivals, -1)
     # Ties go to the earliest list, so that rounding can't make the path flicker between equal fits.
     winners = (costs <= costs.min(axis=0) + 1e-14 * problem.null_value).argmax(axis=0)
     return fits[winners * costs.shape[1] + np.arange(costs.shape[1])]
@@ -63,38 +61,53 @@ class GlobalSearch:
         return _best(problem, self.penalty, fits, len(starts))
 
 
+@dataclass(frozen=True, eq=False)
+class _Candidates:
+    """Fits found so far. J is R + λ·budget, so each can be scored at every other λ."""
+
+    fits: Fits
+    features: Indices
+    """The only features that any of them uses, and that `fits` holds."""
+    losses: Floats
+    budgets: Floats
+
+    @staticmethod
+    def of(problem: Problem, penalty: Penalty, *parts: Fits) -> "_Candidates":
+        features = np.flatnonzero(np.any([part.w.any(axis=0) for part in parts], axis=0))
+        fits = Fits.join(*(part.among(features) for part in parts))
+        losses = problem.restrict(features).values(fits.w, fits.b)
+        return _Candidates(fits, features, losses, penalty.value(fits.w).sum(axis=1))
+
+    def best(self, lambdas: Floats) -> Indices:
+        return (self.losses + lambdas[:, None] * self.budgets).argmin(axis=1)
+
+
 class LocalSearch:
-    """Sweeps a fixed ladder of λ down and up, and starts any other λ from the rungs on either side."""
+    """Sweeps a fixed grid of λ down and up. Any λ starts from the fit, of all those, that does best there."""
 
     def __init__(self, problem: Problem, penalty: Penalty) -> None:
         self.problem, self.penalty = problem, penalty
         self.rungs = default_grid(problem, penalty)
-        self._ladder: Fits | None = None
+        self._found: tuple[_Candidates, Ladder] | None = None
 
-    def _climb(self, progress: Progress) -> Fits:
-        """The fits at λ = ∞, at each rung, and at the loose end."""
+    def _search(self, progress: Progress) -> tuple[_Candidates, Ladder]:
         problem, penalty, rungs = self.problem, self.penalty, self.rungs
         down = sweep(problem, penalty, rungs, null_fit(problem), part_of(progress, 0, 2))
         end = down[[-1]] if problem.wide else loosest_fit(problem, lambda _: progress(0.5))
         up = sweep(problem, penalty, rungs[::-1], end, part_of(progress, 1, 2))
-        found = Fits.join(down, up[::-1])
-        # J is R + λ·budget, so every fit found can be scored at every other λ, and may be a better start there.
-        costs = problem.values(found.w, found.b) + rungs[:, None] * _budgets(penalty, found.w)
-        ladder = found[costs.argmin(axis=1)]
-        borrowed = ladder.lambdas != rungs
-        ladder.put(borrowed, refine(problem, penalty, rungs[borrowed], ladder[borrowed], lambda _: progress(1.0)))
-        ladder.lambdas[:] = rungs
-        return Fits.join(null_fit(problem), ladder, Fits(np.zeros(1), end.w, end.b, end.converged))
+        below = Ladder(problem, penalty, up[[0]], rungs[-1] / STRIDE)
+        return _Candidates.of(problem, penalty, down, up, null_fit(problem), end), below
 
     def solve(self, lambdas: Floats, progress: Progress) -> Fits:
-        if self._ladder is None:
-            self._ladder = self._climb(progress)
-        ladder = self._ladder
-        below = np.searchsorted(-ladder.lambdas, -lambdas)
-        fits, between = ladder[below], ladder.lambdas[below] != lambdas
+        if self._found is None:
+            self._found = self._search(progress)
+        (found, below), problem = self._found, self.problem
+        fits = found.fits[found.best(lambdas)].spread_over(found.features, problem.n_features)
+        moved = fits.lambdas != lambdas
         fits.lambdas[:] = lambdas
-        if between.any():
-            starts = ladder[np.concatenate([below[between] - 1, below[between]])]
-            rivals = refine(self.problem, self.penalty, np.tile(lambdas[between], 2), starts, progress)
-            fits.put(between, _best(self.problem, self.penalty, rivals, 2))
+        if problem.wide:  # There is no unpenalised fit to start from, so carry the sweep on.
+            for k in np.flatnonzero(lambdas < self.rungs[-1] / STRIDE):
+                fits.put(slice(k, k + 1), below.above(lambdas[k], progress))
+        for rows in np.array_split(np.flatnonzero(moved), 1 + fits.w.size // 200_000):
+            fits.put(rows, refine(problem, self.penalty, lambdas[rows], fits[rows], progress))
         return fits

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Real
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from regviz.engine.arrays import Floats
 from regviz.errors import InputError
 
 MAX_P = 4.0
+Amount = TypeVar("Amount", float, Floats)
 
 
 def soft_threshold(z: ArrayLike, amount: ArrayLike) -> Floats:
@@ -88,7 +90,7 @@ class Penalty:
         z, step = np.broadcast_arrays(z, step)
         return prox_each(z.flatten(), step.flatten(), power).reshape(z.shape)[()]
 
-    def zero_threshold(self, lam: float, curvature: float) -> float:
+    def zero_threshold(self, lam: Amount, curvature: Amount | float) -> Amount:
         """The largest |R′(0)| at which 0 minimises R(x) + λ·pen(x), for a parabola R with R″ = `curvature`.
 
         It is λ for the lasso, λ·mix for the elastic net and 0 for p > 1. For p < 1 the minimum jumps

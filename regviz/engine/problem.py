@@ -40,7 +40,7 @@ def prepare(
     if suits_moments(len(table), table.shape[1], loss):
         problem = from_moments(Moments.of(table, target, fill), standardize, lambda: (table, target))
         if copy and (table.size < 20_000 or not problem.well_conditioned()):
-            table, target = table.copy(), target.copy()
+            table, target = table.copy(), target.copy()  # The lambda above sees the copies.
         return problem
     Z, x_mean, sd = centre_columns(table, fill)
     x_scale, factor = _scales(sd, standardize)

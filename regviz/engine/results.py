@@ -51,6 +51,16 @@ class Fits:
     def __getitem__(self, rows: slice | Indices | Mask | list[int]) -> "Fits":
         return Fits(self.lambdas[rows], self.w[rows], self.b[rows], self.converged[rows])
 
+    def among(self, features: Indices) -> "Fits":
+        """The same fits with a copy of only these coefficients."""
+        return Fits(self.lambdas, self.w.take(features, axis=1), self.b, self.converged)
+
+    def spread_over(self, features: Indices, n_features: int) -> "Fits":
+        """Undoes `among`, with 0 for the other coefficients."""
+        w = np.zeros((len(self), n_features))
+        w[:, features] = self.w
+        return Fits(self.lambdas, w, self.b, self.converged)
+
     def put(self, rows: slice | Indices | Mask, fits: "Fits") -> None:
         self.w[rows], self.b[rows], self.converged[rows] = fits.w, fits.b, fits.converged
 

@@ -22,9 +22,9 @@ class Scaling:
     y_mean: float = 0.0
     y_scale: float = 1.0
 
-    def original(self, w: Floats, b: float | Floats) -> tuple[Floats, Any]:
+    def original(self, w: Floats, b: float | Floats, out: Floats | None = None) -> tuple[Floats, Any]:
         """Coefficients and intercept in the user's units, for one fit or a stack of them."""
-        coef = w * (self.y_scale / self.x_scale)
+        coef = np.multiply(w, self.y_scale / self.x_scale, out=out)
         return coef, self.y_mean + self.y_scale * b - coef @ self.x_mean
 
 

@@ -1,20 +1,25 @@
 """Iterative fits for any loss and penalty: each starts from a given point, or from the fit before."""
 
+from functools import reduce
+
 import numpy as np
 
 from regviz.engine import kernels
-from regviz.engine.arrays import Floats, blocks
+from regviz.engine.arrays import Floats, Indices, blocks
 from regviz.engine.dual import dual_fits
 from regviz.engine.exact import finish
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, LogisticProblem, Problem, RowProblem, WideProblem
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Fits
+from regviz.engine.screening import check, widen
 from regviz.errors import Progress, ignore_progress
 
 # Multiplications between two calls of `progress`: some tens of milliseconds.
 CHUNK_WORK = 2e8
 # How many fits before it a start is extrapolated from.
 HISTORY = 3
+# A working set serves this many λ, and holds at least this many zero coefficients.
+SPAN, SPARE = 10, 80
 
 
 def null_fit(problem: Problem) -> Fits:
@@ -43,15 +48,21 @@ def refine(problem: Problem, penalty: Penalty, lambdas: Floats, starts: Fits, pr
 
 def _solve(problem: Problem, penalty: Penalty, fits: Fits, first: int, progress: Progress) -> None:
     """Fill in the rows from `first` on. With first = 0 each row starts from itself."""
-    if isinstance(problem, RowProblem) and penalty.makes_zeros and problem.n_features > (64 if problem.wide else 300):
-        _screened(problem, penalty, fits, first, progress)
-    else:
+    many = problem.n_features > (64 if problem.wide else 300)
+    if not (isinstance(problem, RowProblem) and penalty.makes_zeros and many):
         _unscreened(problem, penalty, fits, first, progress)
+    elif first:
+        _screened_sweep(problem, penalty, fits, first, progress)
+    else:
+        _screened_starts(problem, penalty, fits, progress)
 
 
 def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, progress: Progress) -> None:
     kink, power = penalty.form
     d, chained = problem.n_features, first > 0
+    if d == 0:
+        fits.put(slice(first, None), null_fit(problem))
+        return
     crowded = d > max(64, problem.n_rows + 400 * penalty.makes_zeros)
     if isinstance(problem, RowProblem) and crowded and penalty.convex and not penalty.is_lasso:
         dual_fits(problem, penalty, fits, first, progress)
@@ -82,44 +93,45 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
         fits.w[k], fits.converged[k] = finish(problem, penalty, fits.lambdas[k], fits.w[k])
 
 
-def _urgency(problem: RowProblem, penalty: Penalty, fits: Fits) -> Floats:
-    """For each fit and feature, |gradient| over the threshold past which a zero must move."""
-    scores = problem.scores(fits.w, fits.b)
-    urgency = np.abs(problem.residuals(scores) @ problem.Z)
-    curvatures = np.array([problem.weights(row).sum() for row in scores])
-    # Log-loss can bend much less along one feature than on average, which lowers the threshold for p < 1.
-    curvatures *= 0.25 if problem.loss == "logistic" else 1.0
-    urgency /= np.array([penalty.zero_threshold(*pair) for pair in zip(fits.lambdas, curvatures, strict=True)])[:, None]
-    if not penalty.convex:
-        power = penalty.form[1]
-        urgency /= problem.unit ** (2 * (1 - power) / (2 - power))
-    return urgency
+def _among(problem: RowProblem, penalty: Penalty, fits: Fits, first: int, features: Indices) -> Floats:
+    """Like `_solve`, with every other coefficient held at 0. Returns the solved rows' scores."""
+    few, narrow = problem.restrict(features), fits.among(features)
+    _unscreened(few, penalty, narrow, first, ignore_progress)
+    fits.w[first:, features] = narrow.w[first:]
+    return narrow.w[first:] @ few.Z.T + fits.b[first:, None]
 
 
-def _screened(problem: RowProblem, penalty: Penalty, fits: Fits, first: int, progress: Progress) -> None:
+def _screened_sweep(problem: RowProblem, penalty: Penalty, fits: Fits, first: int, progress: Progress) -> None:
     """Solve a few λ at a time among the features likeliest to be non-zero, then check the others."""
-    k, d, span = first, problem.n_features, 8 if first else 1
-    urgency, called = None, np.zeros(d, dtype=bool)
+    k, kink, called = first, penalty.form[0], np.flatnonzero(fits.w[first - 1])
+    scores = problem.scores(fits.w[k - 1 : k], fits.b[k - 1 : k])
+    urgency = check(problem, penalty, fits.lambdas[k : k + 1], scores, called).outlook(0)
     while k < len(fits):
         progress(k / len(fits))
-        start = k - 1 if first else k
-        if urgency is None:
-            urgency = _urgency(problem, penalty, Fits(fits.lambdas[[k]], fits.w[[start]], fits.b[[start]], called))[0]
-        chosen = called | (fits.w[start] != 0)
-        spare = min(d, 40 + np.count_nonzero(chosen) // (4 if penalty.form[0] in (0, 1) else 1))
-        chosen[np.argpartition(np.where(chosen, 0.0, -urgency), spare - 1)[:spare]] = True
-        features = np.flatnonzero(chosen)
-        rows = slice(max(k - HISTORY, 0) if first else k, min(k + span, len(fits)))
-        few = Fits(fits.lambdas[rows], fits.w[rows].take(features, axis=1), fits.b[rows], fits.converged[rows])
-        _unscreened(problem.restrict(features), penalty, few, k - rows.start, ignore_progress)
-        solved = fits[k : rows.stop]
-        solved.w[:] = 0.0
-        solved.w[:, features] = few.w[k - rows.start :]
-        urgencies = _urgency(problem, penalty, solved)
-        outside = np.where(chosen, 0.0, urgencies)
-        failed = np.flatnonzero(outside.max(axis=1) > 1 + 1e-9)
-        good = int(failed[0]) if len(failed) else len(solved)
+        features = widen(called, urgency, SPARE + (len(called) if 0 < kink < 1 else len(called) // 4))
+        back, stop = min(k, HISTORY), min(k + SPAN, len(fits))
+        scores = _among(problem, penalty, fits[k - back : stop], back, features)
+        others = check(problem, penalty, fits.lambdas[k:stop], scores, features)
+        good = others.passed
+        fits.w[k + good : stop, features] = 0.0
         # A failed fit keeps its features and gains more, so that it can't fail for ever.
-        called = chosen if not good else np.zeros(d, dtype=bool)
-        urgency = urgencies[min(good, len(solved) - 1)] if first or not good else None
-        k += good
+        called = np.flatnonzero(fits.w[k + good - 1]) if good else features
+        if k + good < stop:
+            called = np.union1d(called, others.missed(good, SPARE))
+        k, urgency = k + good, others.outlook(good)
+
+
+def _screened_starts(problem: RowProblem, penalty: Penalty, fits: Fits, progress: Progress) -> None:
+    """Solve each fit among its own non-zeros, and again with the features that it missed, until it misses none."""
+    for part in blocks(len(fits), SPAN):
+        waiting = {k: np.flatnonzero(fits.w[k]) for k in range(part.start, part.stop)}
+        while waiting:
+            progress(part.start / len(fits))
+            scores = [_among(problem, penalty, fits[k : k + 1], 0, features) for k, features in waiting.items()]
+            shared = reduce(np.intersect1d, waiting.values())
+            others = check(problem, penalty, fits.lambdas[list(waiting)], np.concatenate(scores), shared)
+            for row, (k, features) in enumerate(list(waiting.items())):
+                others.urgencies[row, np.isin(others.suspects, features)] = 0.0
+                waiting[k] = np.union1d(features, others.missed(row, SPARE))
+                if len(waiting[k]) == len(features):
+                    del waiting[k]

@@ -18,6 +18,7 @@ def warm_up(progress: Progress = ignore_progress) -> None:
         lambda: Solver(squared, Penalty(1.5)).at(0.1),
         lambda: Solver(squared, Penalty(0.0)).at(0.1),
         lambda: Solver(logistic, LASSO).at(0.1),
+        lambda: Solver(prepare(np.tile(X, 20), y), LASSO).at(0.1),
         lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).grid([0.0], [0.0]),
     ]
     for done, step in enumerate(steps):

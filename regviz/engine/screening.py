@@ -1,0 +1,85 @@
+"""Working sets: wide data are solved among a few features, and the rest are only checked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.engine.arrays import Floats, Indices
+from regviz.engine.kernels_wide import add_product
+from regviz.engine.losses import RowProblem
+from regviz.engine.penalties import Penalty
+
+ANCHORS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """A feature's urgency is its |gradient| over the threshold past which it can't stay at 0."""
+
+    suspects: Indices
+    """Features outside the working set whose urgency may pass 1."""
+    urgencies: Floats
+    """Theirs, at each fit."""
+    anchors: Indices
+    """The fits at which every feature's urgency was computed."""
+    at_anchors: Floats
+
+    @property
+    def passed(self) -> int:
+        """How many fits come before the first that left out a feature that it needed."""
+        return int(np.append(self.urgencies.max(axis=1, initial=0.0) > 1, True).argmax())
+
+    def missed(self, k: int, most: int) -> Indices:
+        """The features that fit k needed most."""
+        worst = np.argsort(-self.urgencies[k])[:most]
+        return self.suspects[worst[self.urgencies[k, worst] > 1]]
+
+    def outlook(self, k: int) -> Floats:
+        """Each feature's likely urgency a little after fit k, for ranking."""
+        after = min(int(np.searchsorted(self.anchors, k)), len(self.anchors) - 1)
+        now, before = self.at_anchors[after], self.at_anchors[max(after - 2, 0)]
+        return np.maximum(now, 2 * now - before)
+
+
+def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats, working: Indices) -> Check:
+    """Find the features outside `working` that can't stay at 0, for a run of fits given by their scores.
+
+    With θ = residuals / threshold, urgency is |z·θ|. It is computed in full at a few anchors. Between two
+    of them it is at most their larger value plus ‖z‖ times θ's distance from their chord, which clears most features.
+    """
+    power, count = penalty.form[1], len(lambdas)
+    # Log-loss can bend much less along one feature than on average, which lowers the threshold for p < 1.
+    curvatures = problem.weights(scores).sum(axis=1) / 4 if problem.loss == "logistic" else problem.bend
+    thresholds = (
+        penalty.zero_threshold(lambdas, curvatures) * (1 + 1e-10) + 1e-14 * problem.scaled_top * problem.unit.min()
+    )
+    thetas = problem.residuals(scores) / thresholds[:, None]
+    stiffness = 1.0 if penalty.convex else problem.unit ** (2 * (1 - power) / (2 - power))
+    anchors = np.unique(np.arange(ANCHORS) * (count - 1) // (ANCHORS - 1))
+    at_anchors = np.zeros((len(anchors), problem.n_features))
+    add_product(thetas[anchors], problem.Z, at_anchors)
+    np.abs(at_anchors, out=at_anchors)
+    after = np.searchsorted(anchors, np.arange(count))
+    chords = thetas[anchors[after - 1]] - thetas[anchors[after]]
+    away = thetas - thetas[anchors[after]]
+    along = np.einsum("ki,ki->k", away, chords) / np.maximum(np.einsum("ki,ki->k", chords, chords), 1e-300)
+    distance = np.linalg.norm(away - np.clip(along, 0.0, 1.0)[:, None] * chords, axis=1).max()
+    bounds = at_anchors.max(axis=0) + (distance * problem.n_rows**0.5) * problem.spread
+    bounds[working] = 0.0
+    suspects = np.flatnonzero(bounds > stiffness)
+    if 4 * len(suspects) > problem.n_features:
+        urgencies = np.abs((thetas @ problem.Z)[:, suspects])
+    else:
+        urgencies = np.abs(thetas @ problem.Z.take(suspects, axis=1))
+    if not penalty.convex:
+        urgencies /= np.asarray(stiffness)[suspects]
+        at_anchors /= stiffness
+    return Check(suspects, urgencies, anchors, at_anchors)
+
+
+def widen(features: Indices, urgency: Floats, extra: int) -> Indices:
+    """These features and the `extra` most urgent others, in order."""
+    ranks = -urgency
+    ranks[features] = -np.inf
+    size = min(len(features) + extra, len(ranks))
+    return np.sort(np.argpartition(ranks, size - 1)[:size])
