@@ -3,16 +3,16 @@
 import numpy as np
 from msgspec.structs import replace
 
-from regviz.data.columns import make_columns
-from regviz.data.delimited import text_grid
-from regviz.data.frames import is_parquet, parquet_body
-from regviz.data.header import find_header
 from regviz.data.options import KINDS, ReadOptions
-from regviz.data.rows import read_body
+from regviz.data.reading.columns import make_columns
+from regviz.data.reading.delimited import text_grid
+from regviz.data.reading.frames import is_parquet, parquet_body
+from regviz.data.reading.header import find_header
+from regviz.data.reading.rows import read_body
+from regviz.data.reading.text import decode, split_lines
+from regviz.data.reading.workbook import is_workbook, sheet_grid
 from regviz.data.source import Source
 from regviz.data.table import Table, quoted
-from regviz.data.text import decode, split_lines
-from regviz.data.workbook import is_workbook, sheet_grid
 from regviz.errors import InputError, Progress, ignore_progress
 
 GUESS_EVERYTHING = ReadOptions()

@@ -59,7 +59,7 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     @classmethod
     def from_frame(cls, frame: Any, name: str = "Data frame") -> Self:
         """A pandas or polars data frame, stored as Parquet so that every number keeps all its bits."""
-        from regviz.data.frames import to_polars
+        from regviz.data.reading.frames import to_polars
 
         stored = io.BytesIO()
         to_polars(frame).write_parquet(stored, compression="lz4", statistics=False)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.cells import EMPTY, PLAIN, Cells, classify, trimmed
+from regviz.data.reading.cells import EMPTY, PLAIN, Cells, classify, trimmed
 from regviz.errors import Progress, ignore_progress
 
 BLOCK_CELLS = 400_000

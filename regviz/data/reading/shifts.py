@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.data.body import Body
-from regviz.data.cells import DATE, EMPTY, PLAIN, WORD
-from regviz.data.grid import Indices, Scan
+from regviz.data.reading.body import Body
+from regviz.data.reading.cells import DATE, EMPTY, PLAIN, WORD
+from regviz.data.reading.grid import Indices, Scan
 
 HABIT = 3
 """With this many short rows, the program that wrote the file is taken to drop empty cells from the ends of rows."""

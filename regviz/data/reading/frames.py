@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from regviz.data.body import Body
-from regviz.data.cells import DATE, PLAIN, WORD, Cells, classify, trimmed
 from regviz.data.limits import check_shape
+from regviz.data.reading.body import Body
+from regviz.data.reading.cells import DATE, PLAIN, WORD, Cells, classify, trimmed
 from regviz.errors import InputError, Progress
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from msgspec.structs import replace
 
-from regviz.data.body import Body
-from regviz.data.cells import COMMA, COMMA_OR_GROUP, PLAIN, POINT, POINT_OR_GROUP, STYLES
 from regviz.data.options import Question, ReadOptions
+from regviz.data.reading.body import Body
+from regviz.data.reading.cells import COMMA, COMMA_OR_GROUP, PLAIN, POINT, POINT_OR_GROUP, STYLES
 from regviz.data.table import format_number, listed, quoted
 
 _DOUBTFUL = {".": POINT_OR_GROUP, ",": COMMA_OR_GROUP}

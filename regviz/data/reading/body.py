@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.cells import Cells
+from regviz.data.reading.cells import Cells
 from regviz.data.table import Kind, shortened
 
 

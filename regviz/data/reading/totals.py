@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.data.body import Body
+from regviz.data.reading.body import Body
 
 _TOTAL = (
     r"(?i)^(?:(?:grand |sub-? ?)?(?:totals?|totaal|totale|totaux)|sum|summe|suma|somme|gesamt|итого|合计|合計)\s*:?$"

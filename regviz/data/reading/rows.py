@@ -4,15 +4,15 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from regviz.data.body import Body
-from regviz.data.cells import DATE, EMPTY, PLAIN, VAGUE, WORD
-from regviz.data.grid import Grid, Indices, Scan
-from regviz.data.header import Header, tidy, unique_names
 from regviz.data.limits import check_shape
 from regviz.data.options import SPACES, Question, ReadOptions
-from regviz.data.shifts import blank_shifted_rows
+from regviz.data.reading.body import Body
+from regviz.data.reading.cells import DATE, EMPTY, PLAIN, VAGUE, WORD
+from regviz.data.reading.grid import Grid, Indices, Scan
+from regviz.data.reading.header import Header, tidy, unique_names
+from regviz.data.reading.shifts import blank_shifted_rows
+from regviz.data.reading.totals import total_rows
 from regviz.data.table import counted, listed, quoted
-from regviz.data.totals import total_rows
 from regviz.errors import InputError, Progress
 
 Mask = NDArray[np.bool_]

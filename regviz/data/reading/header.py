@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.data.body import place
-from regviz.data.cells import DATE, EMPTY, VAGUE, WORD, Cells
-from regviz.data.grid import Grid, Indices
 from regviz.data.limits import check_shape
+from regviz.data.reading.body import place
+from regviz.data.reading.cells import DATE, EMPTY, VAGUE, WORD, Cells
+from regviz.data.reading.grid import Grid, Indices
 from regviz.data.table import quoted
 from regviz.errors import InputError
 

@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from regviz.data import roles
-from regviz.data.body import Body
-from regviz.data.cells import DATE, MISSING, PLAIN, SIGNS, STYLES, VAGUE, WORD, classify, trimmed
-from regviz.data.decimals import settle_decimals
-from regviz.data.header import UNIT, tidy, unique_names
-from regviz.data.levels import encode_levels
 from regviz.data.limits import MAX_LEVELS
 from regviz.data.options import ReadOptions
+from regviz.data.reading.body import Body
+from regviz.data.reading.cells import DATE, MISSING, PLAIN, SIGNS, STYLES, VAGUE, WORD, classify, trimmed
+from regviz.data.reading.decimals import settle_decimals
+from regviz.data.reading.header import UNIT, tidy, unique_names
+from regviz.data.reading.levels import encode_levels
 from regviz.data.table import Column, Kind, counted, format_number, listed, no_such_column, quoted
 from regviz.errors import InputError, Progress
 

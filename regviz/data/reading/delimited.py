@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from regviz.data.aligned import split_at_gutters
-from regviz.data.dialect import Dialect, find_dialect
-from regviz.data.grid import Grid, Indices
 from regviz.data.options import SPACES
+from regviz.data.reading.aligned import split_at_gutters
+from regviz.data.reading.dialect import Dialect, find_dialect
+from regviz.data.reading.grid import Grid, Indices
 from regviz.errors import InputError
 
 MAX_LINES_IN_FIELD = 200

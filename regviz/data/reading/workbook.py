@@ -11,8 +11,8 @@ import fastexcel
 import numpy as np
 import polars as pl
 
-from regviz.data.grid import Grid
 from regviz.data.limits import MAX_CELLS, MAX_UNPACKED_WORKBOOK_BYTES
+from regviz.data.reading.grid import Grid
 from regviz.data.table import listed, quoted
 from regviz.errors import InputError
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.header import tidy
+from regviz.data.reading.header import tidy
 from regviz.data.table import quoted, spelling_key
 
 SAMPLE_ROWS = 40_000

@@ -1,0 +1,1 @@
+"""The steps of `regviz.data.reader`: bytes → lines → grid → header and rows → cells → columns."""
