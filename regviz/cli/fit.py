@@ -133,7 +133,7 @@ def _with_splits(scene: Scene, arguments: argparse.Namespace) -> Scene:
 
 
 def _write(state: State, outputs: dict[str, Path], arguments: argparse.Namespace) -> list[str]:
-    """Everything is worked out before anything is written, so that a mistake leaves no files. Returns notes."""
+    """Everything is worked out before anything is written. Returns the notes on the file to predict for."""
     data, notes = state.scene.data, []
     inputs = [arguments.file, arguments.predict, data.source.path if isinstance(data, TableData) else None]
     makers = dict(SHEETS)

@@ -22,6 +22,8 @@ from regviz.scene.validation import finished_validation
 Fitted = Frame | State
 Sheet = list[tuple[str, Values]]
 MAX_LABEL_COLUMNS = 3
+UNUSED_LISTED_UP_TO = 1000
+"""With more features than this, the path leaves out those that are 0 all along it."""
 
 
 def _rows(fitted: Fitted) -> Rows:
@@ -47,7 +49,9 @@ def path_sheet(fitted: Fitted, progress: Progress) -> Sheet:
     model = fitted.model
     trace = model.course(fitted.scene.penalty).trace(fitted.lambda_range, progress)
     coef, intercept = model.problem.scaling.original(trace.w[::-1], trace.b[::-1])
-    return [("lambda", trace.lambdas[::-1]), (INTERCEPT, intercept), *zip(model.names, coef.T + 0.0, strict=True)]
+    listed = np.flatnonzero(coef.any(axis=0) | (len(model.names) <= UNUSED_LISTED_UP_TO))
+    lines = [(model.names[j], coef[:, j] + 0.0) for j in listed]
+    return [("lambda", trace.lambdas[::-1]), (INTERCEPT, intercept), *lines]
 
 
 def validation_sheet(fitted: Fitted, progress: Progress) -> Sheet:

@@ -12,12 +12,14 @@ from regviz.scene.memo import remembered
 from regviz.scene.model import Model
 from regviz.scene.predicting import error_name, held_out_error
 from regviz.scene.scene import Folding
+from regviz.scene.selecting import reserved_columns
 from regviz.scene.sources import TableData
 from regviz.scene.state import State, is_zero
 from regviz.scene.validation import TITLE, folds_of, validated
 from regviz.scene.words import penalty_name
 
-MAX_TEST_VALUES = 1000
+MAX_OFFERED = 2000
+"""Entries in a list to choose from. Columns that label rows come first."""
 
 
 @dataclass(frozen=True)
@@ -103,5 +105,6 @@ def _splitters(model: Model) -> Splitters:
     columns = [column for column in table.columns if column.kind != "empty" and column.name != model.rows.target]
     columns.sort(key=lambda column: (column.kind == "number", not column.left_out))
     marker = data.split.test_column
-    values = (*table.column(marker).categories()[1][:MAX_TEST_VALUES], data.split.test_value) if marker else ()
-    return Splitters(tuple(column.name for column in columns), tuple(dict.fromkeys(values)))
+    values = (*table.column(marker).categories()[1][:MAX_OFFERED], data.split.test_value) if marker else ()
+    names = [*(column.name for column in columns[:MAX_OFFERED]), *reserved_columns(data.split)]
+    return Splitters(tuple(dict.fromkeys(names)), tuple(dict.fromkeys(values)))
