@@ -1,6 +1,7 @@
 """`regviz [FILE]`: the window."""
 
 import argparse
+import gc
 import sys
 
 from regviz import __version__
@@ -18,14 +19,21 @@ def run(arguments: argparse.Namespace) -> int:
         from regviz.ui.self_test import self_test
 
         return self_test()
-    from regviz.ui.desktop import run_app
-
     # Started from an icon there is nobody to read standard error, so a bad file is reported in the window.
-    return run_app(arguments.file, arguments.target, from_icon=sys.stderr is None)
+    return _launch(arguments.file, arguments.target, from_icon=sys.stderr is None)
 
 
 def main() -> int:
     """`regviz-app [FILE]`, which menu entries and file managers start. On Windows it has no console."""
-    from regviz.ui.desktop import run_app
+    return _launch(next(iter(sys.argv[1:]), None), None, from_icon=True)
 
-    return run_app(next(iter(sys.argv[1:]), None), None, from_icon=True)
+
+def _launch(file: str | None, target: str | None, from_icon: bool) -> int:
+    # Imports make little garbage but many objects, and searching them is a tenth of the launch.
+    gc.disable()
+    try:
+        from regviz.ui.desktop import run_app
+    finally:
+        gc.freeze()
+        gc.enable()
+    return run_app(file, target, from_icon)

@@ -120,7 +120,6 @@ class Controls(QWidget):
         summary = frame.summary
         self.lambda_slider.set_range_of_lambda(frame.lambda_range)
         self._show_lambda(frame.lam if scene.lam is None else scene.lam)
-        self.formula.set_latex(summary.formula)
         self.arithmetic.setText(summary.zeros if summary.caveats else summary.arithmetic)
         self.outcome.setText("; ".join(summary.caveats) or summary.zeros)
         role = QPalette.ColorRole.BrightText if summary.caveats else QPalette.ColorRole.WindowText

@@ -11,6 +11,7 @@ from regviz.errors import InputError
 from regviz.scene.document import SUFFIX, Document, Step, save
 from regviz.scene.lessons import neighbour
 from regviz.scene.scene import Scene
+from regviz.scene.typeset import FORMULA
 from regviz.ui.exporting import ask_where
 from regviz.ui.step_dialog import StepDialog
 from regviz.ui.widgets import ask
@@ -69,6 +70,8 @@ class Lesson(QObject):
         if self.step is not None and session.scene.symbol == "α":
             scene = scene.but(symbol="α")
         self._window.banner.dismiss()
+        coming = [step.answer, *(later.text for later in self.document.steps[index + 1 : index + 2])]
+        session.typeset_ahead(FORMULA.findall("\n".join(coming)))
         self._window.player.stop()
         self._window.board.reset_views()
         session.replace(scene, self._step_arrived)

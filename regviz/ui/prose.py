@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from regviz.scene.typeset import FORMULA
 from regviz.ui.drawing.canvas import text_width
 from regviz.ui.formula import formula_box, paint_formula
 from regviz.ui.theme import Theme
 
-# As in Pandoc: a formula hugs its dollar signs and no digit follows, so that "$5 or $10" is money.
-PIECES = re.compile(r"\$(?P<latex>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)|(?P<gap>[^\S\n]+)|\n|[^\s$]+|\$")
+PIECES = re.compile(FORMULA.pattern + r"|(?P<gap>[^\S\n]+)|\n|[^\s$]+|\$")
 TYPE_SCALE = 1.12
 MATH_SCALE = 1.14
 LEADING = 1.42

@@ -14,6 +14,7 @@ from regviz.scene.model import Model, build_model, survey
 from regviz.scene.scene import MAX_LAMBDA, Scene
 from regviz.scene.sources import TableData
 from regviz.scene.state import Study
+from regviz.scene.typeset import typeset
 from regviz.ui.history import History
 from regviz.ui.lanes import Lane, Ticket
 
@@ -35,9 +36,8 @@ class Session(QObject):
         self.scene = Scene()
         self.frame: Frame | None = None
         self.history = History()
-        self.live, self.loading, self.studying, self.exporting, self._warming = self.lanes = [
-            Lane(self) for _ in range(5)
-        ]
+        self.lanes = [Lane(self) for _ in range(6)]
+        self.live, self.loading, self.studying, self.exporting, self._typesetting, self._warming = self.lanes
         for lane in self.lanes:
             lane.failed.connect(self._fail)
         self._pending: Scene | None = None
@@ -135,6 +135,17 @@ class Session(QObject):
 
     def start(self) -> None:
         self._tell()
+
+    def typeset_ahead(self, formulas: list[str], then: Callable[[], object] = lambda: None) -> None:
+        """Each takes a frame's time, and the very first ten times that."""
+
+        def job(ticket: Ticket) -> None:
+            for latex in formulas:
+                ticket.progress(0)
+                typeset(latex)
+            ticket.post(then)
+
+        self._typesetting.enqueue(job)
 
     def warm_up(self) -> None:
         self._warming.submit(lambda ticket: warm_up(ticket.progress))

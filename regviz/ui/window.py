@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
@@ -43,7 +44,7 @@ class MainWindow(QMainWindow):
         self.toolbar, self.banner, self.lesson_bar = Toolbar(self), Banner(), LessonBar(self.lesson)
         self.board, self.side, self.controls = Board(), SidePanel(), Controls()
         self._presenting = False
-        self._symbol = "λ"
+        self._symbol, self._formula = "λ", ""
         self._lay_out()
         self._connect()
         self._make_menus()
@@ -191,6 +192,9 @@ class MainWindow(QMainWindow):
         self.side.show_frame(frame)
         self.controls.show_frame(frame, self.session.scene)
         self.toolbar.show_model(frame.model)
+        if (latex := frame.summary.formula) != self._formula:
+            self._formula = latex
+            self.session.typeset_ahead([latex], partial(self.controls.formula.set_latex, latex))
 
     def _show_lesson(self) -> None:
         self.lesson_bar.refresh(self.theme, self._symbol)
