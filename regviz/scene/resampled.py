@@ -7,6 +7,7 @@ import numpy as np
 from regviz.engine.penalties import Penalty
 from regviz.engine.problem import Problem, prepare
 from regviz.engine.refitting import Refits, refit
+from regviz.engine.splits import strata
 from regviz.errors import InputError, Progress
 from regviz.scene.model import Model, Span
 from regviz.scene.simulated import Simulated
@@ -46,7 +47,7 @@ def _refits(
     data, rows = model.data, model.rows
     rng = np.random.default_rng([data.seed if isinstance(data, Simulated) else 0, 2])
     # Class by class, so that no resample lacks one.
-    classes = rows.y if rows.loss == "logistic" else np.zeros(len(rows.y))
+    classes = strata(rows.y, rows.loss == "logistic")
     pools = [np.flatnonzero(classes == label) for label in np.unique(classes)]
 
     def draw() -> Problem:

@@ -27,7 +27,7 @@ NEW_SAMPLE = Button("data.seed", "New sample", lambda seed: (seed + 1) % 2**32)
 class Polynomial(Choices, frozen=True, tag="polynomial"):
     """y = sin(πx) + noise for x in [−1, 1], with the features x, x², …"""
 
-    degree: Annotated[int, msgspec.Meta(ge=1, le=MAX_DEGREE)] = 9
+    degree: Annotated[int, msgspec.Meta(ge=1, le=MAX_DEGREE)] = 12
     count: Annotated[int, msgspec.Meta(ge=4, le=200)] = 15
     noise: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.3
     """Its standard deviation."""
