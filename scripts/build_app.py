@@ -22,6 +22,11 @@ def archive_path() -> Path:
     return DIST / f"regviz-{version}-{system}-{platform.machine().lower()}.{suffix}"
 
 
+def _without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
+    return entry
+
+
 def pack(archive: Path) -> None:
     if sys.platform == "darwin":  # ditto keeps the links and signatures that an .app depends on.
         subprocess.run(["ditto", "-c", "-k", "--keepParent", APP, archive], check=True)
@@ -29,7 +34,7 @@ def pack(archive: Path) -> None:
         shutil.make_archive(str(archive.with_suffix("")), "zip", DIST, APP.name)
     else:
         with tarfile.open(archive, "w:xz") as tar:
-            tar.add(APP, APP.name, filter=lambda entry: entry.replace(uid=0, gid=0, uname="", gname=""))
+            tar.add(APP, APP.name, filter=_without_owner)
 
 
 def main() -> None:

@@ -9,6 +9,8 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks.qt import pyside6_library_info as qt
 
 sys.path.insert(0, CONF["specpath"])
 
@@ -31,7 +33,7 @@ UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.opengl", "pyqtgraph.examples"),
     *("PIL._avif", "PIL._webp", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk", "PIL.ImageTk"),
     *("scipy.stats", "scipy.signal", "scipy.io", "scipy.ndimage", "scipy.integrate", "scipy.interpolate"),
-    *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool", "numpy.f2py"),
+    *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool"),
     *("tkinter", "setuptools", "pkg_resources", "sqlite3", "readline", "curses", "ssl", "_ssl", "_hashlib"),
 ]
 for name in UNUSED_MODULES:
@@ -45,13 +47,17 @@ QT_PLUGINS = re.compile(
 
 def use_only_needed_qt_plugins():
     """Filtered before the analysis, so that the libraries behind the other plugins (GTK, QML) stay out too."""
-    from PyInstaller.utils.hooks.qt import pyside6_library_info as qt
-
     collect = qt.collect_plugins
     qt.collect_plugins = lambda kind: [entry for entry in collect(kind) if QT_PLUGINS.search(Path(entry[0]).as_posix())]
 
 
 use_only_needed_qt_plugins()
+# The fonts and tables that formulas are set with.
+typesetting = [
+    *collect_data_files("latex2mathml"),
+    *collect_data_files("ziamath.fonts", include_py_files=True),
+    *collect_data_files("ziafont.fonts", include_py_files=True),
+]
 analysis = Analysis(
     [str(ROOT / "scripts/app_entry.py")],
     pathex=[str(ROOT)],
@@ -59,7 +65,7 @@ analysis = Analysis(
     hiddenimports=[*modules, "scipy.linalg.cython_blas", "scipy.linalg.cython_lapack"],
     excludes=[*UNUSED_MODULES, "regviz.resources", "regviz.docs"],
     module_collection_mode=dict.fromkeys(kernels, "py"),
-    datas=[(str(ROOT / "resources"), "regviz/resources"), (str(ROOT / "docs"), "regviz/docs")],
+    datas=[(str(ROOT / "resources"), "regviz/resources"), (str(ROOT / "docs"), "regviz/docs"), *typesetting],
 )
 datas = [entry for entry in analysis.datas if {"translations", "__pycache__"}.isdisjoint(Path(entry[0]).parts)]
 

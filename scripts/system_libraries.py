@@ -49,38 +49,34 @@ def missing_libraries() -> list[str]:
     return missing
 
 
-def install_command(libraries: list[str]) -> str | None:
-    """The shell command that installs `libraries`, if this system's package manager is a known one."""
+def install_command(libraries: list[str], needs_venv: bool) -> str | None:
+    """The shell command that installs what is missing, if this system's package manager is a known one."""
     if shutil.which("apt-get"):
-        packages = shlex.join(DEBIAN_PACKAGES[library] for library in libraries)
-        return f"apt-get update; apt-get install -y --no-install-recommends {packages}"
+        packages = [DEBIAN_PACKAGES[library] for library in libraries]
+        packages += [f"python3.{sys.version_info.minor}-venv"] if needs_venv else []
+        return f"apt-get update; apt-get install -y --no-install-recommends {shlex.join(packages)}"
     for manager in ("dnf", "zypper"):
-        if shutil.which(manager):  # RPM finds a package by the library that it provides.
+        if libraries and shutil.which(manager):  # RPM finds a package by the library that it provides.
             return f"{manager} install -y " + " ".join(f'"{library}()(64bit)"' for library in libraries)
     return None
 
 
 def provide() -> bool:
-    """Install what is missing when run as root, or else say how to. Returns whether Qt now has all it needs."""
+    """Install what is missing when run as root, or else say how to. Returns whether Qt now has all it needs.
+
+    It exits if Python is left unable to make a virtual environment, as Debian's is at first.
+    """
     if sys.platform != "linux":
         return True
-    if importlib.util.find_spec("ensurepip") is None:  # Debian's Python comes without it.
-        package = f"python3.{sys.version_info.minor}-venv"
-        if not _as_root(f"apt-get update; apt-get install -y {package}", "Python can't make virtual environments."):
-            sys.exit(1)
-    if not (missing := missing_libraries()):
+    libraries, needs_venv = missing_libraries(), importlib.util.find_spec("ensurepip") is None
+    if not libraries and not needs_venv:
         return True
-    if command := install_command(missing):
-        return _as_root(command, "Qt needs system libraries that are missing.")
-    print("Qt needs these libraries from your package manager:", *missing, file=sys.stderr)
-    return False
-
-
-def _as_root(command: str, reason: str) -> bool:
-    print(reason, file=sys.stderr)
-    if os.geteuid() == 0:
+    print("This system lacks", ", ".join(libraries + ["Python's venv"] * needs_venv) + ".", file=sys.stderr)
+    if command := install_command(libraries, needs_venv):
         unattended = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        if subprocess.call(command, shell=True, env=unattended, stdout=sys.stderr) == 0:
+        if os.geteuid() == 0 and subprocess.call(command, shell=True, env=unattended, stdout=sys.stderr) == 0:
             return True
-    print(f"This command installs what is needed:\n\n    sudo sh -c {shlex.quote(command)}\n", file=sys.stderr)
+        print(f"This command installs what is missing:\n\n    sudo sh -c {shlex.quote(command)}\n", file=sys.stderr)
+    if needs_venv:
+        sys.exit(1)
     return False

@@ -105,7 +105,10 @@ class Trial:
         window.wait_idle()
         window.grab()  # A window that is covered isn't painted otherwise.
         frame = window.session.frame
-        expect(frame is not None and frame.scene == window.session.scene, "the window didn't finish its picture")
+        expect(
+            frame is not None and frame.scene == window.session.scene,
+            f"{window.session.scene.visible_views} weren't drawn",
+        )
         assert frame is not None
         return frame
 
