@@ -8,6 +8,11 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
+def triangle(table: Floats) -> Floats:
+    """The R of a QR decomposition: the same products between columns, in no more rows than there are columns."""
+    return np.asarray(np.linalg.qr(table, mode="r"))
+
+
 def blocks(count: int, size: float) -> list[slice]:
     """Consecutive slices of about `size` items that cover `count` items."""
     step = max(1, int(size))

@@ -9,6 +9,13 @@ from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},
+    "no_cfunc_wrapper": True,
+}
+
 
 class _ForgivingCache(FunctionCache):
     """A damaged or unwritable cache costs a compilation, never a solve."""
@@ -28,8 +35,7 @@ class _ForgivingCache(FunctionCache):
 
 def kernel(function: Function) -> Function:
     """Compile on first use, without the GIL. Sums may be reordered, which lets them vectorise."""
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
-    compiled: Any = numba.njit(**options)(function)
+    compiled: Any = numba.njit(**OPTIONS)(function)
     # Left alone, numba compiles a kernel once more for each constant that another kernel passes it.
     template = compiled.get_call_template
     compiled.get_call_template = lambda args, keywords: template(tuple(map(numba.types.unliteral, args)), keywords)

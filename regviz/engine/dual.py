@@ -30,11 +30,10 @@ def row_gram(Z: Floats, weights: Floats) -> Floats:
 
 
 class _Newton:
-    """Solves at one λ after another. Its linear system is kept for as long as the steps stay good."""
+    """What the two choices of unknowns share."""
 
     def __init__(self, problem: RowProblem, penalty: Penalty) -> None:
         self.problem, self.penalty = problem, penalty
-        self.inverse: Floats | None = None
 
     def coefficients(self, slope: Floats) -> Floats:
         """The w at which pen′(w) = slope."""
@@ -50,8 +49,7 @@ class _Newton:
         system = np.zeros((n + 1, n + 1))
         system[:n, :n] = np.eye(n) + row_gram(self.problem.Z, give) * self.weights
         system[:n, n], system[n, :n] = -1.0, -self.weights / self.problem.bend
-        self.inverse = np.linalg.inv(system)
-        return self.inverse
+        return np.asarray(np.linalg.inv(system), dtype=float)
 
     def unmet(self, lam: float, w: Floats, scores: Floats) -> tuple[float, Floats]:
         """How far the optimality conditions are from holding, as a share of λ_top, and −∇R."""
@@ -62,12 +60,16 @@ class _Newton:
         gaps = np.where(w == 0, at_zero, np.abs(pull - lam * self.penalty.derivative(w))) / self.problem.unit
         return max(float(gaps.max()), abs(float(residuals.sum()))) / self.problem.scaled_top, pull
 
-    def tolerance(self, lam: float) -> float:
-        return max(min(2e-7, 1e-4 * lam / self.problem.lambda_top), 1e-12)
+    def settled(self, unmet: float, pull: Floats) -> bool:
+        """At small λ the gradient is small everywhere near the fit, so the test is also relative to its size."""
+        return unmet <= max(min(2e-7, 1e-5 * np.abs(pull / self.problem.unit).max() / self.problem.scaled_top), 1e-12)
 
 
 class _InScores(_Newton):
     """The scores give the residuals, those give w, and w must give back the scores. Steps raise the dual objective."""
+
+    inverse: Floats | None = None
+    """Kept from step to step, and from one λ to the next, for as long as the steps stay good."""
 
     def _judge(self, lam: float, x: Floats) -> tuple[float, Floats, Floats, Floats]:
         """(dual objective, x, w, the scores' mismatch). x is the scores and then b, shifted so residuals sum to 0."""
@@ -92,8 +94,8 @@ class _InScores(_Newton):
         safe = self._moved(old, np.append((1 - (lam / old_lam or 1.0)) * reach, 0.0))
         dual, x, w, gaps = max((self._judge(lam, x) for x in [safe, *_extrapolated(trail, lam)]), key=itemgetter(0))
         for _ in range(300):
-            unmet = self.unmet(lam, w, x[:-1] - gaps[:-1])[0]
-            if not self.tolerance(lam) < unmet < np.inf:
+            unmet, pull = self.unmet(lam, w, x[:-1] - gaps[:-1])
+            if self.settled(unmet, pull) or not np.isfinite(unmet):
                 break
             fresh, inverse = self.inverse is None, self.inverse
             if inverse is None:
@@ -131,7 +133,7 @@ class _InCoefficients(_Newton):
         for _ in range(200):
             w = x[:-1]
             unmet, pull = self.unmet(lam, w, scores)
-            if unmet <= self.tolerance(lam):
+            if self.settled(unmet, pull):
                 break
             downhill = pull - lam * penalty.derivative(w)
             # pen″ vanishes at 0, so use the secant to where each coefficient would go if it alone moved.

@@ -5,7 +5,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices
+from regviz.engine.arrays import Floats, Indices, triangle
 from regviz.engine.logistic import maximum_likelihood
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, LogisticProblem, Problem, RowProblem
 from regviz.engine.penalties import Penalty
@@ -174,9 +174,9 @@ def _newton_direction(A: Floats, residual: Floats, slope: Floats, bend: Floats) 
 
     m = len(slope)
     damping = np.diag(np.sqrt(np.maximum(bend, 1e-27)))
-    triangle = np.linalg.qr(np.block([[A, residual[:, None]], [damping, np.zeros((m, 1))]]), mode="r")
-    R = triangle[:m, :m]
-    pull = triangle[:m, m] - solve_triangular(R, slope, trans="T")
+    upper = triangle(np.block([[A, residual[:, None]], [damping, np.zeros((m, 1))]]))
+    R = upper[:m, :m]
+    pull = upper[:m, m] - solve_triangular(R, slope, trans="T")
     if (bend < 0).any():
         lean = solve_triangular(R, np.diag(np.sqrt(-bend)), trans="T")
         inner = np.eye(m) - lean @ lean.T

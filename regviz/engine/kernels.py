@@ -423,19 +423,25 @@ def logistic_loss(Z: Floats, signs: Floats, x: Floats, gradient: Floats, margins
 
 @kernel
 def logistic_hessian(Z: Floats, weights: Floats, H: Floats) -> None:
+    """H = [Z, 1]ᵀ diag(weights) [Z, 1], from blocks of rows that stay in the cache."""
     n, d = Z.shape
-    buffer = np.empty((min(n, 256), d + 1))
-    for start in range(0, n, 256):
-        block = buffer[: n - start]
-        for i in range(len(block)):
-            root, row = np.sqrt(max(weights[start + i], 1e-100)), Z[start + i]
-            for j in range(d):
-                block[i, j] = root * row[j]
-            block[i, d] = root
-        product = np.dot(block.T, block)
+    rows, amounts = np.empty(32, np.intp), np.empty(32)
+    for j in range(d + 1):
+        for k in range(d + 1):
+            H[j, k] = 0.0
+    for start in range(0, n, 32):
+        m = min(32, n - start)
+        for i in range(m):
+            rows[i] = start + i
+            H[d, d] += max(weights[start + i], 1e-100)
         for j in range(d + 1):
-            for k in range(d + 1):
-                H[j, k] = product[j, k] + (H[j, k] if start else 0.0)
+            for i in range(m):
+                amounts[i] = max(weights[start + i], 1e-100) * (Z[start + i, j] if j < d else 1.0)
+            # A width that fills whole vectors is quicker than an exact triangle.
+            add_rows(Z, rows, m, amounts, H[j, : min((j + 8) // 8 * 8, d)])
+    for j in range(d + 1):
+        for k in range(j):
+            H[k, j] = H[j, k]
 
 
 @kernel

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.engine.arrays import Floats, blocks
+from regviz.engine.arrays import Floats, blocks, triangle
 from regviz.engine.losses import GramProblem, LogisticProblem, Problem, Root, WideProblem
-from regviz.engine.scaling import Moments, Scaling, centre_columns, spread
+from regviz.engine.scaling import Moments, Scaling, centre_columns, require_squarable, spread
 from regviz.engine.slices import Slice
 from regviz.errors import InputError
 
@@ -39,6 +39,7 @@ def prepare(
     table, target = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     if suits_moments(len(table), table.shape[1], loss):
         problem = from_moments(Moments.of(table, target, fill), standardize, lambda: (table, target))
+        require_squarable(table, problem.scaling.x_mean, problem.spread * problem.scaling.x_scale)
         if copy and (table.size < 20_000 or not problem.well_conditioned()):
             table, target = table.copy(), target.copy()  # The lambda above sees the copies.
         return problem
@@ -71,12 +72,12 @@ def from_moments(moments: Moments, standardize: bool, rows: Callable[[], tuple[F
 
     def root() -> Root:
         X, y = rows()
-        triangle = np.empty((0, len(mean)))
+        upper: Floats = np.empty((0, len(mean)))
         for part in blocks(len(X), max(4096, 4 * len(mean))):
             block = np.nan_to_num(np.column_stack([X[part], y[part]]) - moments.shift - offset, copy=False)
-            triangle = np.linalg.qr(np.vstack([triangle, block * factor]), mode="r")
-        triangle /= len(X) ** 0.5
-        return triangle[:, :-1], triangle[:, -1]
+            upper = triangle(np.vstack([upper, block * factor]))
+        upper /= len(X) ** 0.5
+        return upper[:, :-1], upper[:, -1]
 
     gram, c = products[:-1, :-1].copy(), products[-1, :-1].copy()
     return GramProblem(moments.count, scaling, gram, c, float(products[-1, -1]), root)

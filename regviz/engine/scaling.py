@@ -30,10 +30,18 @@ class Scaling:
 
 def spread(mean: Floats, variance: Floats) -> Floats:
     """Each column's sd, and exactly 0 for a constant one."""
-    if not np.isfinite(variance).all():
+    sd, size = np.sqrt(np.maximum(variance, 0.0)), np.abs(mean)
+    if not sd.max() < np.inf:
         raise InputError("The data hold an infinite value, or one too large to square (beyond 1e150).")
-    sd = np.sqrt(np.maximum(variance, 0.0))
-    return np.where(sd > ROUNDING * np.abs(mean), sd, 0.0)
+    sd[sd <= ROUNDING * size] = 0.0
+    return sd
+
+
+def require_squarable(X: Floats, mean: Floats, sd: Floats) -> None:
+    """Refuse a column that only looks constant because its squares underflow."""
+    faint = sd + np.abs(mean) < 1e-140
+    if faint.any() and np.nan_to_num(X[:, faint]).any():
+        raise InputError("A column's values are too small to square (below 1e-140). Use smaller units.")
 
 
 def typical_row(X: Floats, y: Floats) -> Floats:
@@ -63,7 +71,9 @@ def centre_columns(X: Floats, fill: bool = True) -> tuple[Floats, Floats, Floats
         if gappy:
             centred[missing] = 0.0
         mean = shift + offset
-        return centred, mean, spread(mean, np.einsum("ij,ij->j", centred, centred) / len(X))
+        sd = spread(mean, np.einsum("ij,ij->j", centred, centred) / len(X))
+    require_squarable(X, mean, sd)
+    return centred, mean, sd
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,7 +71,7 @@ class QuadraticSlice(Slice):
     def minimum(self) -> Floats:
         pull, diagonal = -self.gradient(np.zeros_like(self.origin)), self.curvature.diagonal()
         if len(pull) == 2 and self.curvature[0, 1] ** 2 < (1 - 1e-13) * diagonal.prod():
-            return np.linalg.solve(self.curvature, pull)
+            return _vector(np.linalg.solve(self.curvature, pull))
         # The curvature has rank one or none, so its trace is its only eigenvalue.
         return pull / diagonal.sum() if diagonal.any() else np.zeros_like(pull)
 
@@ -126,7 +126,7 @@ class LogisticSlice(Slice):
         costs = np.concatenate([[-np.inf], self.grid(xs) + lam * penalty.value(xs), [np.inf]])
         dips = np.flatnonzero((costs[1:-1] < costs[:-2]) & (costs[1:-1] <= costs[2:]))
         dips = dips[np.argsort(costs[dips + 1])[:3]]
-        found = [0.0, *(self._stationary(penalty, lam, xs[i - 1], xs[min(i + 1, len(xs) - 1)]) for i in dips)]
+        found = [0.0, *(self._stationary(penalty, lam, xs[i - 1], xs[min(i + 1, len(xs) - 1)]) for i in dips.tolist())]
         return min(found, key=lambda x: self.value(x) + lam * float(penalty.value(x)))
 
     def _stationary(self, penalty: Penalty, lam: float, near: float, far: float) -> float:

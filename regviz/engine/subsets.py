@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.engine.arrays import Floats
+from regviz.engine.arrays import Floats, triangle
 from regviz.engine.exact import unpenalised
 from regviz.engine.kernels_subsets import search_subsets
 from regviz.engine.losses import GramProblem
@@ -23,11 +23,11 @@ class BestSubsets:
         table = np.block([[A, t[:, None]], [1e-11 * np.eye(d + 1)]])
         table[-1, -1] = 0.0
         # The bounds prune most when the features that matter most come first.
-        R = np.linalg.qr(table, mode="r")
+        R = triangle(table)
         inverse = np.linalg.inv(R[:d, :d])
         order = np.argsort(-np.abs(inverse @ R[:d, d]) / np.linalg.norm(inverse, axis=1), kind="stable")
         roots, members = np.zeros((d + 1, d + 1, d + 1)), np.zeros((d + 1, d), dtype=np.intp)
-        roots[0], members[0] = np.linalg.qr(table[:, [*order, d]], mode="r"), order
+        roots[0], members[0] = triangle(table[:, [*order, d]]), order
         self.losses, subsets = np.full(d + 1, np.inf), np.zeros(d + 1, dtype=np.intp)
         self.losses[0] = t @ t
         search_subsets(roots, members, self.losses, subsets)

@@ -187,7 +187,7 @@ class Folds:
         for turn in range(EXTENSIONS):
             mean, best = result.mean, result.mean.argmin()
             neighbour = {0: 1, len(mean) - 1: -2}.get(int(best))
-            if neighbour is None or mean[neighbour] - mean[best] <= 1e-7 * mean.max():
+            if neighbour is None or mean[neighbour] - mean[best] <= 1e-9 * mean[best]:
                 break
             extra = result.lambdas[0] * steps[::-1] if best == 0 else result.lambdas[-1] / steps
             more = self._score(penalty, extra, part_of(progress, 9 * EXTENSIONS + turn, 10 * EXTENSIONS), None)
