@@ -29,7 +29,7 @@ class Relief:
 
     def below(self, height: float) -> list[Floats]:
         """The outline of each separate piece of {w : J(w) − min J ≤ height}."""
-        pieces, offsets = self._contours.filled(-1.0, height**0.5)
+        pieces, offsets = self._contours.filled(-1.0, height**0.5)[:2]
         return [np.asarray(piece)[: np.asarray(ends)[1]] for piece, ends in zip(pieces, offsets, strict=True)]
 
     def section(self, axis: int, at: float, rim: float) -> Floats:

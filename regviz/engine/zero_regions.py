@@ -12,7 +12,7 @@ import numpy as np
 from regviz.engine.arrays import Floats
 from regviz.engine.penalties import Penalty
 
-_OUTWARD = np.sinh(np.linspace(0, 3, 45)) / np.sinh(3)
+_OUTWARD = np.sinh(np.linspace(0, 3.5, 61)) / np.sinh(3.5)
 
 
 @dataclass(frozen=True, eq=False)

@@ -161,10 +161,11 @@ def test_only_corners_have_bands():
     frame = told(4, 3, "no width", "(1, 0.2)", answer=True)
     assert frame.solution.w == approx([1, 0.2]) == np.array(frame.scene.data.minimum) / 2
     assert all(np.ptp(band(varied(frame, lam=lam))) == 0 for lam in (0.1, 1.0, 100.0))
-    frame = told(4, 4, "p = 1.1", "about 0.02", "nearly twice")
+    frame = told(4, 4, "p = 1.1", "about 0.02")
     assert frame.scene.p == 1.1 and frame.solution.w[1] == approx(0.02, abs=0.005)
-    widths = [np.ptp(band(varied(frame, p=p))) for p in (1.1, 1.01, 1.0, 0.5)]
-    assert widths[:3] == approx([0, 0, 1]) and 1.8 < widths[3] < 2
+    widths = [np.ptp(band(varied(frame, p=p))) for p in (1.1, 1.01, 1.0)]
+    frame = told(4, 4, "exactly $p = 1$", "p = 1/2", "nearly twice", answer=True)
+    assert widths == approx([0, 0, 1]) and frame.scene.p == 0.5 and 1.8 < np.ptp(band(frame)) < 2
     frame = told(4, 5, r"\lambda \cdot \mathrm{mix}")
     for mix in (0.0, 0.01, 0.5):
         assert np.ptp(band(varied(frame, mix=mix))) == approx(frame.lam * mix)
@@ -244,11 +245,13 @@ def test_chatter_and_landing():
 
 
 def test_sliding_and_diverging():
-    frame = told(6, 5, "(1, 0)", "zigzag")
+    frame = told(6, 5, "(1, 0)")
     w = walk(frame)
     assert not w[10:, 1].any() and w[10, 0] < 0.6 and w[-1] == approx([1, 0], abs=0.02)
     assert frame.solution.w == approx([1, 0])
-    assert np.count_nonzero(np.diff(np.sign(walk(varied(frame, demo__method="gradient"))[:, 1]))) > 8
+    zigzag = walk(told(6, 5, "zigzag", answer=True))
+    assert zigzag[0] == approx(w[0]) and zigzag[-1] == approx([1, 0], abs=0.15) and zigzag[:, 1].all()
+    assert np.count_nonzero(np.diff(np.sign(zigzag[:, 1]))) > 8
     for answer, rate, phrases in ((False, 0.5, (r"\eta = 0.5", r"\eta = 0.6")), (True, 0.6, ("L = 3.6", "about 0.56"))):
         frame = told(6, 6, *phrases, answer=answer)
         across = (walk(frame) - frame.solution.w) @ (1, -1)

@@ -55,9 +55,14 @@ def spending_of(state: State, penalty: Penalty) -> Spending:
     return _spending(state.model, penalty, state.trace(penalty))
 
 
+def drawable(length: float) -> float:
+    """An axis's length, or 1 where there is next to nothing to show."""
+    return float(length) if length > 1e-100 else 1.0
+
+
 def largest_budget(state: State) -> float:
     """The end of an axis for t. It serves the lasso and ridge too, so that it seldom moves with p."""
-    return max(float(spending_of(state, each).budgets.max()) for each in (state.penalty, LASSO, RIDGE)) or 1.0
+    return drawable(max(spending_of(state, each).budgets.max() for each in (state.penalty, LASSO, RIDGE)))
 
 
 def build(state: State) -> Budget:

@@ -9,7 +9,7 @@ from regviz.engine.penalties import Penalty
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model, Span
 from regviz.scene.state import Role, State, role_of
-from regviz.scene.views.budget import Spending, largest_budget, spending_of
+from regviz.scene.views.budget import Spending, drawable, largest_budget, spending_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Frontier:
 def build(state: State) -> Frontier:
     spending, symbol = spending_of(state, state.penalty), state.scene.symbol
     curves = _curves(state.model, state.penalty, spending)
-    most, top = largest_budget(state), state.problem.null_value or 1.0
+    most, top = largest_budget(state), drawable(state.problem.null_value)
     point = np.array([float(state.penalty.value(state.solution.w).sum()), state.loss])
     run = 1.2 / np.hypot(1 / most, state.lam / top)
     caption = f"The fit is where a line of slope −{symbol} touches the curve from below."

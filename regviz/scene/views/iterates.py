@@ -10,6 +10,7 @@ from regviz.scene.catalog.demonstrations import STEPS
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model, Span, survey
 from regviz.scene.state import State, is_zero
+from regviz.scene.views.budget import drawable
 from regviz.scene.views.geometry import frame_box
 from regviz.scene.views.regions import feature_ranks
 from regviz.scene.words import number
@@ -38,7 +39,7 @@ def build(state: State) -> Iterates:
     start = _start(state)
     walk = _walk(state.model, state.penalty, state.lam, state.pair, start, demo.rate, demo.method, state=state)
     low, high = min(*start, *extent.low[pair]), max(*start, *extent.high[pair])
-    margin = 0.2 * (high - low) or 1.0
+    margin = 0.2 * drawable(high - low)
     y_range = low - margin, high + margin / 2
     if len(pair) == 2:
         box = frame_box(state.model, state.pair)

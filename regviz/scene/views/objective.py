@@ -26,8 +26,11 @@ class Plane:
     point: np.ndarray
     reading: str
     zeros: tuple[str, ...]
-    note: str
-    """Says that this is a slice, if it is one."""
+    sliced: bool
+
+    @property
+    def note(self) -> str:
+        return " A slice: the rest stay as fitted." if self.sliced else ""
 
     @property
     def width(self) -> float:
@@ -61,7 +64,7 @@ def current_plane(state: State) -> Plane:
         point=fit.w[list(pair)],
         reading="w = ({}, {})".format(*("tiny" if fit.tiny[j] else number(fit.w[j]) for j in pair)),
         zeros=tuple(names[j] for j in pair if is_zero(fit)[j]),
-        note="" if whole else " A slice: the rest stay as fitted.",
+        sliced=not whole,
     )
 
 

@@ -10,7 +10,7 @@ from regviz.scene.model import survey
 from regviz.scene.state import State
 from regviz.scene.views.objective import Plane, current_plane
 
-REACH = 3
+REACH = 5
 """The regions run this many half-widths of the picture from the origin."""
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from regviz.scene.frame import Frame
 from regviz.scene.sources import Sandbox
 from regviz.scene.views.objective import Plane
-from regviz.ui.drawing.labels import Entry, Key
+from regviz.ui.drawing.labels import Entry, Key, Label
 from regviz.ui.drawing.marks import Mark, Rule
 from regviz.ui.drawing.panel import Panel
 from regviz.ui.drawing.plot import Handle
@@ -15,6 +15,10 @@ from regviz.ui.theme import SHAPES, Theme
 
 def crosshair(theme: Theme) -> Mark:
     return Rule(theme.tint("quiet", 0.75), x=0, y=0)
+
+
+def centre_name(centre: np.ndarray, sliced: bool, gap: float = 6.5) -> Mark:
+    return Label("slice’s minimum" if sliced else "minimum of R", centre, "quiet", "N NE E NW S", gap=gap)
 
 
 def fit_key(plane: Plane) -> Mark:

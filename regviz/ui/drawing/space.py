@@ -21,7 +21,7 @@ def axis_name(name: str, line: np.ndarray) -> Mark:
     """A label beyond the end of `line`."""
     right, up = line[1] - line[0]
     side = ("N" if up > 0 else "S") if abs(up) > abs(right) else "E" if right > 0 else "W"
-    return Label(name, line[1], "quiet", f"{side} E W", gap=3)
+    return Label(name, line[1], "quiet", f"{side} E W NW NE", gap=3)
 
 
 class SpacePanel(Panel):

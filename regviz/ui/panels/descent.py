@@ -12,7 +12,7 @@ from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.marks import Dots, Line, Mark, Rule
 from regviz.ui.drawing.panel import Panel
-from regviz.ui.drawing.plane import crosshair
+from regviz.ui.drawing.plane import centre_name, crosshair
 from regviz.ui.drawing.plot import Handle
 from regviz.ui.panels.geometry import landscape_marks
 from regviz.ui.theme import SHAPES
@@ -29,7 +29,7 @@ class View(Panel):
         ground, points = part.ground, part.points
         plot, other = self.plots if isinstance(ground, Landscape) else self.plots[::-1]
         plot.visible, other.visible = True, False
-        plot.set_axes(*map(Axis, part.titles))
+        plot.set_axes(Axis(part.titles[0]), Axis(part.titles[1]))
         plot.set_range(*map(tuple, part.box.T))
         marks: list[Mark] = []
         labels: list[Mark] = [Label("start", points[0], gap=7)]
@@ -48,7 +48,7 @@ class View(Panel):
             Dots(points[-1], "ink", size=4.2),
         ]
         if isinstance(ground, Landscape) and ground.centre is not None and self.shows("contours"):
-            labels.append(Label("slice’s minimum" if part.sliced else "minimum of R", ground.centre, "quiet", gap=10))
+            labels.append(centre_name(ground.centre, part.sliced, gap=10))
         plot.marks = marks + labels
         plot.handles = [Handle(points[0], self._move_start, Qt.CursorShape.SizeAllCursor)]
 

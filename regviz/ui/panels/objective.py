@@ -6,7 +6,7 @@ from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.marks import Dots, Fill, Line, Mark
 from regviz.ui.drawing.panel import Panel
-from regviz.ui.drawing.plane import crosshair, fit_key, minimum_handles
+from regviz.ui.drawing.plane import centre_name, crosshair, fit_key, minimum_handles
 from regviz.ui.theme import SHAPES
 
 
@@ -18,8 +18,9 @@ class View(Panel):
     def draw(self, part: Objective, frame: Frame) -> None:
         plot, plane, theme = self.plot, part.plane, self.theme
         self.caption = part.caption
-        plot.set_axes(*map(Axis, plane.names))
+        plot.set_axes(Axis(plane.names[0]), Axis(plane.names[1]))
         plot.set_range(*map(tuple, plane.box.T))
+        plot.focus = plane.point
         marks: list[Mark] = []
         for level, pieces in reversed(list(enumerate(part.rings if self.shows("contours") else []))):
             depth = 0.34 * 0.7**level
@@ -38,5 +39,5 @@ class View(Panel):
                 Label("minimum of J", plane.point, plane.role, "S SW SE NW", bold=True, gap=9),
             ]
         if part.centre is not None:
-            marks.append(Label("minimum of R", part.centre, "quiet", "N NE E NW", gap=6))
+            marks.append(centre_name(part.centre, plane.sliced))
         plot.marks, plot.handles = marks, minimum_handles(self, frame, part.centre)

@@ -8,7 +8,7 @@ from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.marks import Dots, Fill, Line, Mark
 from regviz.ui.drawing.panel import Panel
-from regviz.ui.drawing.plane import crosshair, fit_key, minimum_handles
+from regviz.ui.drawing.plane import centre_name, crosshair, fit_key, minimum_handles
 from regviz.ui.theme import SHAPES
 
 
@@ -20,7 +20,7 @@ class View(Panel):
     def draw(self, part: Regions, frame: Frame) -> None:
         plot, plane, theme = self.plot, part.plane, self.theme
         self.caption = part.caption
-        plot.set_axes(*(Axis(f"unpenalised {name}") for name in plane.names))
+        plot.set_axes(Axis(f"unpenalised {plane.names[0]}"), Axis(f"unpenalised {plane.names[1]}"))
         plot.set_range(*((-end, end) for end in part.corner))
         plot.set_still(True, lambda: [crosshair(theme)])
         marks: list[Mark] = []
@@ -42,5 +42,5 @@ class View(Panel):
                 fit_key(plane),
             ]
         marks.append(Dots(part.minimum, "ink", size=4.5, hollow=True))
-        plot.marks = [*marks, Label("minimum of R", part.minimum, "ink", "N NE E NW S", gap=6), *labels]
+        plot.marks = [*marks, centre_name(part.minimum, plane.sliced), *labels]
         plot.handles = minimum_handles(self, frame, part.minimum)

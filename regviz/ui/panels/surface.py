@@ -12,7 +12,7 @@ class View(SpacePanel):
     def draw(self, part: Surface, frame: Frame) -> None:
         plane, theme = part.plane, self.theme
         self.caption = part.caption
-        self.plot.set_range((-1.4, 1.4), (-1.05, 1.02))
+        self.plot.set_range((-1.4, 1.4), (-1.08, 0.98))
         marks: list[Mark] = [Fill(part.floor, theme.tint("loss", 0.06)), Line(part.floor, "rule", 0)]
         marks += [Line(axis, "quiet", 0) for axis in part.axes]
         marks += [Fill(ring, plane.role, 0.055) for ring in part.rings]
