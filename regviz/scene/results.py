@@ -94,16 +94,18 @@ def _predicted(values: np.ndarray, classes: tuple[str, str] | None) -> Sheet:
 def _labels(table: Table, rows: np.ndarray, fitted: Fitted) -> Sheet:
     """Each row's number among the rows of data, and the first few columns that name rows in the fitted table."""
     sheet: Sheet = [("row", rows + 1)]
-    known = fitted.model.table or table
-    naming = [c.name for c in known.columns if c.kind in ("text", "date") or c.left_out in ("ID", ROW_NUMBER)]
+    columns = (fitted.model.table or table).columns
+    naming = [c.name for c in columns if c.kind in ("text", "date") or c.left_out in ("ID", ROW_NUMBER)]
     for column in filter(None, map(table.find, naming[:MAX_LABEL_COLUMNS])):
         if column.values is None:
             codes, levels = column.categories()
             sheet.append((column.name, np.array([*levels, None], dtype=object)[codes[rows]]))
         else:
             values = column.values[rows]
-            whole = (np.abs(values) < 2**53).all() and not (values % 1).any()
-            sheet.append((column.name, values.astype(np.int64) if whole else values))
+            known = np.nan_to_num(values)
+            whole = (np.abs(known) < 2**53).all() and not (known % 1).any()
+            cells = np.where(np.isnan(values), np.array(None), known.astype(np.int64)) if whole else values
+            sheet.append((column.name, cells))
     return sheet
 
 

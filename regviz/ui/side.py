@@ -70,7 +70,7 @@ class SidePanel(QWidget):
         part = frame.parts[name]
         if isinstance(part, Unavailable):
             self._excuse.setText(part.reason)
-            self._stack.setCurrentWidget(self._excuse)
+            self._turn_up(self._excuse)
             return
         if name not in self.pages:
             page = self.pages[name] = import_module(f"regviz.ui.panels.{name}").View()
@@ -78,4 +78,10 @@ class SidePanel(QWidget):
             page.set_theme(self.theme)
             page.changed.connect(self.changed)
         self.pages[name].show_frame(frame, part)
-        self._stack.setCurrentWidget(self.pages[name])
+        self._turn_up(self.pages[name])
+
+    def _turn_up(self, page: QWidget) -> None:
+        focused = self.window().focusWidget()
+        if focused is not None and self._stack.isAncestorOf(focused) and not page.isAncestorOf(focused):
+            focused.clearFocus()  # Qt would pass it to the new page, where the keys for λ would edit a control.
+        self._stack.setCurrentWidget(page)

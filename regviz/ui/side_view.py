@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit, QTableView, QVBoxLayout, QWidget
 
 from regviz.scene.frame import Frame
@@ -37,7 +38,7 @@ class SideView(QWidget):
         for table in self.findChildren(QTableView):
             table.verticalHeader().setDefaultSectionSize(round(1.65 * theme.size))
         for passage in self.findChildren(Passage):
-            passage.setMaximumHeight(round(passage.lines * 1.25 * theme.size) + 6)
+            passage.fit(theme)
 
     @property
     def latest(self) -> Scene:
@@ -56,11 +57,14 @@ class SideView(QWidget):
 
 
 class Passage(QPlainTextEdit):
-    """Plain text that can be selected and scrolled. Unlike a label it keeps its height as its words change."""
+    """Plain text that can be selected and scrolled. It is at most `lines` high.
 
-    def __init__(self, accessible_name: str, lines: int) -> None:
+    Unless it is `snug`, it keeps its height as its words change, so that nothing moves in a drag of λ.
+    """
+
+    def __init__(self, accessible_name: str, lines: int, snug: bool = False) -> None:
         super().__init__(readOnly=True)
-        self.lines = lines
+        self._lines, self._snug, self._theme = lines, snug, Theme()
         self.setAccessibleName(accessible_name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -74,6 +78,19 @@ class Passage(QPlainTextEdit):
         if text != self._text:
             self._text = text
             self.setPlainText(text)
+            self.fit(self._theme)
+
+    def fit(self, theme: Theme) -> None:
+        self._theme, metrics = theme, QFontMetrics(theme.font())
+        height = self._lines * metrics.lineSpacing()
+        if self._snug:
+            room = QRect(0, 0, self.width() - theme.size, height)
+            height = min(height, metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self._text).height())
+        self.setMaximumHeight(max(height + 8, self.minimumHeight()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit(self._theme)
 
 
 def quieten(table: QTableView, accessible_name: str) -> None:

@@ -25,7 +25,7 @@ from tests.tables import (
     survey_columns,
     write_table,
 )
-from tests.ui.driving import LEFT, change, drag_on_plot, layout_faults
+from tests.ui.driving import LEFT, change, drag_on_plot, layout_faults, press
 
 
 def click(widget, position=None, wait=True):
@@ -95,6 +95,14 @@ def test_quick_ticks_all_count_and_end_a_refit_on_a_pair(survey):
     model = survey.session.frame.model
     assert (model.names, len(model.rows.y)) == (("a", "b", "noise"), 51)
     assert not survey.banner.isVisible()
+
+
+def test_after_a_change_of_tab_the_arrows_move_lambda(survey):
+    click_row(open_tab(survey, "columns").table, "b")
+    open_tab(survey, "choosing")
+    before = survey.session.frame.lam
+    press(survey, "Right")
+    assert survey.session.frame.lam > before and survey.session.scene.folding.kind == "random"
 
 
 def test_filter_none_and_all(survey):

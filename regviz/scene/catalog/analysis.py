@@ -1,11 +1,6 @@
 """The views for analysing a table."""
 
-from regviz.scene.choices import Choices, ViewInfo
-
-
-class Analysis(Choices, frozen=True):
-    pass
-
+from regviz.scene.choices import ViewInfo
 
 VIEWS = {
     "validation": ViewInfo("Validation", "Analysis"),

@@ -87,11 +87,11 @@ def _correlations(model: Model, j: int) -> np.ndarray:
 def _displacement(state: State) -> tuple[str | None, str]:
     """Of the features in the fit that weaken the selected one's pull, the most correlated with it.
 
-    None took its place if the pull is below the threshold even with every coefficient at 0.
+    None took its place if it would stay at 0 even with every other coefficient at 0.
     """
     problem, j, w = state.problem, state.selected, state.solution.w
     pull = float(problem.pull[j])
-    if abs(pull) <= state.penalty.zero_threshold(state.lam, problem.bend * float(problem.spread[j]) ** 2):
+    if problem.slice(np.zeros_like(w), problem.null_intercept, (j,)).minimise(state.penalty, state.lam) == 0:
         return None, f"Nothing took its place: even on its own, its |R′(0)| is only {number(abs(pull))}."
     correlations = _correlations(state.model, j)
     weakening = np.flatnonzero(np.sign(w) * np.sign(correlations) == np.sign(pull))

@@ -26,7 +26,7 @@ class View(SideView):
         self._compared: object = None
         self.form = SplitForm(self)
         self.choices = LambdaChoices(lambda lam: self.changed.emit({"lam": lam}), True)
-        self.table, self.caption = QTableWidget(0, 5), Passage("About the comparison", 4)
+        self.table, self.caption = QTableWidget(0, 5), Passage("About the comparison", 4, snug=True)
         quieten(self.table, "Models compared")
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -54,7 +54,7 @@ class View(SideView):
         self._following, self._selected = False, name
         self.equation.show_text(part.equation)
         self.question.setText(part.question)
-        self.answer.show_text(part.answer)
+        self.answer.show_text(part.answer.replace("|R′", "|\u2060R′"))  # Or a line may break after the bar.
         self.see_pair.setEnabled(part.rival is not None)
 
     def _choose(self, index: QModelIndex) -> None:

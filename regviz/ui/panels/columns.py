@@ -98,7 +98,7 @@ class View(SideView):
         super().__init__()
         self._ticks_of: tuple[Columns, Selection] | None = None
         self.listing, self.table = ColumnList(self), QTableView()
-        self.notes = Passage("Notes on the file", 11)
+        self.notes = Passage("Notes on the file", 12, snug=True)
         self.target, self.positive = NameBox("Target"), NameBox("Class that counts as 1")
         self.target.textActivated.connect(lambda name: self._edit(targeting(self.data, name)))
         self.positive.textActivated.connect(self._choose_class)
@@ -129,10 +129,10 @@ class View(SideView):
             search.addWidget(widget)
         bottom.addWidget(self.drop, 1)
         bottom.addWidget(self.options)
-        self.column.addWidget(self.notes, 2)
+        self.column.addWidget(self.notes, 3)
         self.column.addLayout(self._form)
         self.column.addLayout(search)
-        self.column.addWidget(self.table, 3)
+        self.column.addWidget(self.table, 4)
         self.column.addWidget(self.hint)
         self.column.addLayout(bottom)
 

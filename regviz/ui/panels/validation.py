@@ -1,6 +1,7 @@
 """Validation: two error curves, the λ line, and the two choices of λ to click."""
 
-from functools import partial
+import math
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -8,6 +9,7 @@ from PySide6.QtCore import Qt
 from regviz.scene.frame import Frame
 from regviz.scene.model import Span
 from regviz.scene.views.validation import Errors
+from regviz.scene.words import number
 from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.lambda_line import lambda_line, log_span, position_of
@@ -31,7 +33,7 @@ class View(Panel):
         self.choices.offer(part.choices, symbol)
         self.choices.show()
         self.place_tools()
-        plot.set_axes(Axis(symbol, log=True), Axis(part.measure, log=curves.log))
+        plot.set_axes(Axis(symbol, log=True), _error_axis(part.measure, curves.log, curves.y_range))
         plot.set_range(span, curves.y_range)
         places = {rule: position_of(lam, span) for rule, lam in part.choices.items()}
         points = {rule: np.array([x, curves.mean_at(x)]) for rule, x in places.items()}
@@ -65,6 +67,16 @@ class View(Panel):
         over, under = (np.column_stack([xs, np.interp(xs, curves.x, ys)]) for ys in (curves.high, curves.train))
         marks.append(Label("cross-validation", np.roll(over, -3, axis=0), role, "NW NE SW SE", bold=True, gap=2))
         return [*marks, Label("training", under, "quiet", "SE NE SW NW", gap=2)]
+
+
+@lru_cache(maxsize=8)
+def _error_axis(title: str, log: bool, span: Span) -> Axis:
+    """A logarithmic one seldom spans enough decades for their ticks alone to be read by."""
+    if not log or span[1] - span[0] > 3.5:
+        return Axis(title, log)
+    steps = (1, 2, 5) if span[1] - span[0] < 2.2 else (1, 3)
+    values = [step * 10.0**decade for decade in range(math.floor(span[0]), math.ceil(span[1])) for step in steps]
+    return Axis(title, log, tuple((math.log10(value), number(value, 1)) for value in values))
 
 
 def _names(points: dict[str, np.ndarray], colour: str, symbol: str) -> list[Mark]:
