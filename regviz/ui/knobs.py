@@ -120,19 +120,19 @@ class KnobRow(QWidget):
         return box, lambda value: box.offer(texts, texts[values.index(value)] if value in values else "")
 
     def _button(self, knob: Button) -> tuple[QWidget, Callable[[Any], None]]:
-        def press() -> None:
-            again = self._repeating is knob
-            self.stop()
-            if knob.repeat_ms and not again:
-                self._repeating = knob
-                self.gesture.emit(True)
-                self._repeater.start(knob.repeat_ms)
-            if not again:
-                self._apply(knob)
-
-        button = flat_button(knob.label, press)
+        button = flat_button(knob.label, lambda: self.press(knob))
         button.setAutoRaise(False)
         return button, lambda value: None
+
+    def press(self, knob: Button) -> None:
+        again = self._repeating is knob
+        self.stop()
+        if knob.repeat_ms and not again:
+            self._repeating = knob
+            self.gesture.emit(True)
+            self._repeater.start(knob.repeat_ms)
+        if not again:
+            self._apply(knob)
 
     def _apply(self, knob: Button) -> bool:
         value = self._scene.get(knob.field)

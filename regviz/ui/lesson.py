@@ -73,6 +73,7 @@ class Lesson(QObject):
         coming = [step.answer, *(later.text for later in self.document.steps[index + 1 : index + 2])]
         session.typeset_ahead(FORMULA.findall("\n".join(coming)))
         self._window.player.stop()
+        self._window.controls.knobs.stop()
         self._window.board.reset_views()
         session.replace(scene, self._step_arrived)
         self.changed.emit()

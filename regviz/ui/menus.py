@@ -48,7 +48,7 @@ class Menus:
             nudge("Lower λ", partial(player.nudge_lambda, -1), "Left"),
             nudge("Raise p", partial(player.nudge_shape, 1), "Up"),
             nudge("Lower p", partial(player.nudge_shape, -1), "Down"),
-            nudge("Play or pause a sweep of λ", player.toggle, "Space"),
+            nudge("Play or pause a sweep of λ", self.window.toggle_playing, "Space"),
             nudge("Next coefficient", partial(player.select_next, 1), "]"),
             nudge("Previous coefficient", partial(player.select_next, -1), "["),
             Submenu("Move the sandbox’s minimum", [

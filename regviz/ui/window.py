@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from regviz.errors import InputError
+from regviz.scene.choices import Button
 from regviz.scene.frame import Frame
 from regviz.scene.scene import Scene
 from regviz.ui.activity import Activity
@@ -137,6 +138,15 @@ class MainWindow(QMainWindow):
     def say(self, news: str) -> None:
         self.activity.say(news)
 
+    def toggle_playing(self) -> None:
+        """A sweep of λ or, in a step that has no λ but can be played, that."""
+        scene = self.session.scene
+        playable = [knob for knob in scene.knobs if isinstance(knob, Button) and knob.repeat_ms]
+        if playable and not scene.offers("lam"):
+            self.controls.knobs.press(playable[0])
+        else:
+            self.player.toggle()
+
     def toggle_side(self) -> None:
         self.session.change({"side": None if self.session.scene.side else SIDE_VIEWS[0]})
 
@@ -237,6 +247,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.player.stop()
+        self.controls.knobs.stop()
         if self._presenting:
             self.toggle_presenting()
         self.closing.emit()

@@ -162,7 +162,7 @@ def _widest(model: Model, axis: str) -> float:
 def _caption(state: State, trace: Trace, lines: Lines, compared: bool) -> str:
     penalty, name = state.penalty, penalty_name(state.penalty)
     if not penalty.makes_zeros:
-        text = f"{name}: coefficients approach zero but never reach it"
+        text = f"{name}: coefficients shrink, but never stay at zero"
     elif penalty.convex:
         text = f"{name}: coefficients reach exactly zero, one by one"
     else:
@@ -171,7 +171,13 @@ def _caption(state: State, trace: Trace, lines: Lines, compared: bool) -> str:
         text += " (local minima)"
     text += "." if np.all(trace.converged) else ". Some fits did not converge."
     if compared:
-        verb = "reaches zero" if state.comparison.makes_zeros else "only approaches zero"
+        verb = (
+            "reaches zero"
+            if state.comparison.makes_zeros
+            else "only approaches it"
+            if penalty.makes_zeros
+            else "never does either"
+        )
         text += f" Dashed: {penalty_name(state.comparison)}, which {verb}."
     if lines.omitted:
         text += f" {lines.omitted:,} smaller lines are not drawn."

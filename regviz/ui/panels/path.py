@@ -54,7 +54,7 @@ class View(Panel):
         self.caption = part.caption
         on_lambda = part.axis == "lambda"
         widest = max(text_width(theme, names[j], 0.95, True) for j in survey(frame.model).prominent[:NAMED])
-        gutter = min(max(widest, 3.8 * theme.size), 10 * theme.size, 0.24 * self.width()) + 1.4 * theme.size
+        gutter = min(max(widest, 3.8 * theme.size), 12 * theme.size, 0.24 * self.width()) + 1.4 * theme.size
         horizontal = Axis(frame.scene.symbol, log=True) if on_lambda else Axis(AXIS_TITLES[part.axis])
         plot.set_axes(horizontal, Axis("coefficient", opposite=True), left=gutter, top=1.1 * theme.size)
         # The lines fan out where the fit is freest. That end is on the left, by the names, on every axis.
