@@ -5,7 +5,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import environment
@@ -22,19 +21,14 @@ def archive_path() -> Path:
     return DIST / f"regviz-{version}-{system}-{platform.machine().lower()}.{suffix}"
 
 
-def _without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-    entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
-    return entry
-
-
 def pack(archive: Path) -> None:
     if sys.platform == "darwin":  # ditto keeps the links and signatures that an .app depends on.
         subprocess.run(["ditto", "-c", "-k", "--keepParent", APP, archive], check=True)
     elif sys.platform == "win32":
         shutil.make_archive(str(archive.with_suffix("")), "zip", DIST, APP.name)
-    else:
-        with tarfile.open(archive, "w:xz") as tar:
-            tar.add(APP, APP.name, filter=_without_owner)
+    else:  # tarfile would compress on one core only.
+        options = ["--owner=0", "--group=0", "--use-compress-program=xz -T0"]
+        subprocess.run(["tar", *options, "-cf", archive, "-C", DIST, APP.name], check=True)
 
 
 def main() -> None:

@@ -21,6 +21,7 @@ from build_app import DIST, archive_path
 from environment import ROOT
 
 SIZE = 1280, 720
+ROWS = 400
 PATIENCE = 600
 """Seconds. A first launch on a busy machine compiles for a long time."""
 
@@ -56,7 +57,7 @@ def virtual_screen() -> Iterator[str]:
     with running(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as xvfb:
         assert xvfb.stdout is not None
         display = os.environ["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
-        with running(["openbox"], stderr=subprocess.DEVNULL):
+        with running(["openbox"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
             wait_for(lambda: xdotool("get_num_desktops"), "the window manager")
             yield display
 
@@ -95,7 +96,8 @@ class Stranger:
         self.home.mkdir()
         subprocess.run(["tar", "-xf", archive_path(), "-C", self.apps], check=True)
         subprocess.run(["chmod", "-R", "a-w", self.apps], check=True)
-        shutil.copy(ROOT / "resources/examples/diabetes.csv", self.table)
+        lines = (ROOT / "resources/examples/diabetes.csv").read_bytes().splitlines(keepends=True)
+        self.table.write_bytes(b"".join(lines[: 1 + ROWS]))
         variables = {"HOME": str(self.home), "PATH": str(folder / "nowhere"), "DISPLAY": display, "LANG": "C.UTF-8"}
         self.options: dict[str, Any] = {"env": variables, "cwd": "/"}
         if os.geteuid() == 0:
@@ -178,7 +180,7 @@ def prove_window(user: Stranger, display: str) -> None:
 
 def prove_commands(user: Stranger) -> None:
     fit = user.run("fit", user.table, "--target", "progression", "--lambda", "0.1", "--json")
-    check(fit.returncode == 0 and json.loads(fit.stdout)["rows"] == 442, f"fit prints its result {fit.stderr}")
+    check(fit.returncode == 0 and json.loads(fit.stdout)["rows"] == ROWS, f"fit prints its result {fit.stderr}")
     figure = user.home / "figure.png"
     check(user.run("render", user.table, "-o", figure).returncode == 0 and figure.exists(), "render draws a figure")
     check(user.run(user.home / "missing.csv").returncode == 2, "from a script, a missing file gives status 2")
