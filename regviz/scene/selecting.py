@@ -40,8 +40,11 @@ def reserved_columns(split: Split) -> dict[str, str]:
 def chosen_features(table: Table, selection: Selection, fitted: Selection) -> set[str]:
     """The columns that `selection` asks for, which may be ahead of the `fitted` one."""
     if selection.features is not None:
-        return {column.name for name in selection.features if (column := table.find(name))}
-    return {column.name for column in table.columns if not column.left_out} | set(fitted.features or ())
+        names = set(selection.features)
+        return names | {column.name for name in names.difference(table.by_name) if (column := table.find(name))}
+    if selection.target in (None, fitted.target):
+        return set(fitted.features or ())
+    return {column.name for column in table.columns if not column.left_out}
 
 
 def likely_test_value(column: Column) -> str:

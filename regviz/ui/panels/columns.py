@@ -181,9 +181,10 @@ class View(SideView):
 
     def _use(self, chosen: set[str]) -> None:
         self.listing.tick(chosen)
-        usable = not chosen.issubset(self.part.roles)
+        features = tuple(filter(chosen.__contains__, self.part.table.by_name))
+        usable = any(name not in self.part.roles for name in features)
         self.hint.setVisible(not usable)
         if usable:
-            self._edit(selecting(self.data, features=tuple(filter(chosen.__contains__, self.part.table.by_name))))
+            self._edit(selecting(self.data, features=features))
         else:
             self._ticks_of = self.part, self.data.selection
