@@ -83,6 +83,9 @@ def build_design(table: Table, selection: Selection) -> Design:
     used = {column.name for column in (target, *columns)}
     left_out = tuple((c.name, c.left_out or "not chosen") for c in table.columns if c.name not in used)
     notes += _left_out_notes(left_out) + _matrix_notes(X, names) + redundancy_notes(X, y, names, target.name)
+    if gappy := [feature.column for feature in features if feature.levels and MISSING_LEVEL in feature.levels]:
+        gaps = sum(int((~table.column(name).present()[rows]).sum()) for name in gappy)
+        notes.append(f"Gave {counted(gaps, 'missing cell')} the level {MISSING_LEVEL}, in {listed(gappy, 3)}.")
     if single := [feature.column for feature in features if not feature.names]:
         notes.append(f"Constant in the rows used, and so without an indicator: {listed(single)}.")
     X.flags.writeable = y.flags.writeable = False
@@ -195,7 +198,7 @@ def _matrix(table: Table, features: tuple[Feature, ...], rows: Rows) -> Floats:
         elif column.values is not None or column.kind == "empty":
             X[:, start] = np.nan if column.values is None else column.values[taken]
         else:
-            examples = listed(list(column.levels), 3)
+            examples = listed(list(column.levels[:3]))
             raise InputError(f"{quoted(column.name)} held numbers in the fit, but {table.name} has {examples} there.")
         start += len(feature.names)
     return X

@@ -38,15 +38,14 @@ def preview(source: Source, options: ReadOptions, selection: Selection, progress
     table = problem = None
     start = b""
     try:
-        content = source.read()
-        if is_workbook(content):
+        opening = source.start()
+        if is_workbook(opening):
             kind = "workbook"
-            sheets = sheet_names(content, source.name)
-        elif is_parquet(content):
+            sheets = sheet_names(source.read(), source.name)
+        elif is_parquet(opening):
             kind = "parquet"
         else:
-            start = content[:200_000]
-        del content
+            start = opening[:200_000]
         table = read_table(source, options, progress)
         notes = table.notes
         selection = _still_valid(selection, table)

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 
 from regviz.data.options import KINDS, ReadOptions
 from regviz.data.reading.columns import make_columns
-from regviz.data.reading.delimited import text_grid
+from regviz.data.reading.delimited import text_grid, unwrapped
 from regviz.data.reading.frames import is_parquet, parquet_body
 from regviz.data.reading.header import find_header
 from regviz.data.reading.rows import read_body
-from regviz.data.reading.text import decode, split_lines
+from regviz.data.reading.text import read_lines
 from regviz.data.reading.workbook import is_workbook, sheet_grid
 from regviz.data.source import Source
 from regviz.data.table import Table, quoted
@@ -27,26 +27,24 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
 
     _check(options)
     progress(0.0)
-    name, content = source.name, source.read()
-    if not content:
+    name, start = source.name, source.start()
+    if not start:
         raise InputError(f"{name} is empty.")
     reading = options
     sheets: tuple[str, ...] = ()
     notes: list[str] = []
     separator = None
-    if is_parquet(content):
-        body = parquet_body(content, name, stage(0.05, 0.85))
+    if is_parquet(start):
+        body = parquet_body(source.read(), name, stage(0.05, 0.85))
     else:
-        if is_workbook(content):
-            grid, sheet, sheets, notes = sheet_grid(content, name, options.sheet)
+        if is_workbook(start):
+            grid, sheet, sheets, notes = sheet_grid(source.read(), name, options.sheet)
             reading = replace(reading, sheet=sheet)
         else:
-            text, encoding = decode(content, name, options.encoding)
-            del content  # a large file is held in only one form at a time
-            lines = split_lines(text, stage(0.05, 0.15))
-            del text
+            lines, encoding = read_lines(source, options.encoding, stage(0.05, 0.15))
             grid, separator = text_grid(lines, name, options.separator)
             reading = replace(reading, encoding=encoding, separator=separator)
+        grid, separator = unwrapped(grid, name) or (grid, separator)
         header = find_header(grid, name, options.header_row)
         reading = replace(reading, header_row=0 if header.row is None else int(grid.lines[header.row]))
         body = read_body(grid, header, name, options, separator, stage(0.15, 0.85))

@@ -4,6 +4,8 @@ import io
 import os
 import stat
 import zlib
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +14,8 @@ import msgspec
 from regviz.data.limits import MAX_EMBEDDED_BYTES, MAX_FILE_BYTES
 from regviz.errors import InputError
 
-BLOCK_BYTES = 1 << 24
+PIECE_BYTES = 1 << 21
+"""A file is handled in pieces this large, so that no step holds up other threads, or needs it all in memory."""
 
 
 class SourceChanged(InputError):
@@ -43,7 +46,7 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
                 return cls.from_bytes(file.read_bytes(), file.name, str(file))
             crc = 0
             with file.open("rb") as stream:
-                while block := stream.read(BLOCK_BYTES):
+                while block := stream.read(PIECE_BYTES):
                     crc = zlib.crc32(block, crc)
         except FileNotFoundError:
             raise InputError(f"There is no file {_printable(str(file))}.") from None
@@ -65,19 +68,36 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
         to_polars(frame).write_parquet(stored, compression="lz4", statistics=False)
         return cls.from_bytes(stored.getvalue(), name)
 
+    @property
+    def size(self) -> int:
+        return len(self.content) if self.content is not None else int(self.checksum.partition("-")[0])
+
     def read(self) -> bytes:
         """The bytes, which are those that the checksum was taken from."""
+        return self.content if self.content is not None else b"".join(self.pieces())
+
+    def pieces(self) -> Iterator[bytes]:
+        """`read`, a piece at a time. A change to the file is noticed by the end."""
         if self.content is not None:
-            return self.content
+            yield from iter(partial(io.BytesIO(self.content).read, PIECE_BYTES), b"")
+            return
         file = Path(self.path or "")
+        crc = 0
         try:
-            _checked_size(file)
-            content = file.read_bytes()
+            size = _checked_size(file)
+            if self.checksum.startswith(f"{size}-"):
+                with file.open("rb") as stream:
+                    while piece := stream.read(PIECE_BYTES):
+                        crc = zlib.crc32(piece, crc)
+                        yield piece
         except (OSError, ValueError):
             raise SourceChanged(f"{self.name} is no longer at {self.path}, or can't be read there.") from None
-        if _checksum(len(content), zlib.crc32(content)) != self.checksum:
+        if _checksum(size, crc) != self.checksum:
             raise SourceChanged(f"{self.path} has changed since it was opened; open it again to use the new data.")
-        return content
+
+    def start(self) -> bytes:
+        """The first piece, which tells the format."""
+        return next(self.pieces(), b"")
 
 
 def _checksum(size: int, crc: int) -> str:

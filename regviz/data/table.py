@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -20,9 +21,9 @@ MISSING_LEVEL = "(missing)"
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers are in `values`, NaN where missing. Any other kind is `codes` into the sorted `levels`, −1 where missing.
+    """Numbers are in `values`, NaN where missing. Any other kind is `codes` into `levels`, −1 where missing.
 
-    `left_out` is the reason why the column is not a feature by default.
+    A category's levels are sorted. `left_out` is the reason why the column is not a feature by default.
     """
 
     name: str
@@ -32,13 +33,13 @@ class Column:
     left_out: str | None = None
     values: NDArray[np.float64] | None = None
     codes: NDArray[np.int32] | None = None
-    levels: tuple[str, ...] = ()
+    levels: Sequence[str] = ()
 
     def present(self) -> NDArray[np.bool_]:
         """Which rows have a value."""
         return ~np.isnan(self.values) if self.values is not None else self.categories()[0] >= 0
 
-    def categories(self) -> tuple[NDArray[np.int32], tuple[str, ...]]:
+    def categories(self) -> tuple[NDArray[np.int32], Sequence[str]]:
         """Codes and levels for a column of any kind: each distinct number is a level too."""
         if self.codes is not None:
             return self.codes, self.levels

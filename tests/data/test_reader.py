@@ -240,13 +240,13 @@ def test_limits_are_stated(read, monkeypatch):
 def test_small_blocks_give_the_same_table(read, cells, monkeypatch):
     monkeypatch.setattr("regviz.data.reading.grid.BLOCK_CELLS", 4)
     monkeypatch.setattr("regviz.data.reading.grid.KEPT_CELLS", 0)
-    monkeypatch.setattr("regviz.data.reading.text.PIECE", 5)
+    monkeypatch.setattr("regviz.data.source.PIECE_BYTES", 5)
     for spelling in ("crlf", "currency", "second header"):
         assert cells(read(SPELLINGS[spelling])) == TABLE
 
 
 def test_a_large_column_of_ids_keeps_each_one(read, monkeypatch):
-    monkeypatch.setattr("regviz.data.reading.levels.SAMPLE_ROWS", 4)
+    monkeypatch.setattr("regviz.data.reading.levels.MANY_LEVELS", 1)
     column = read("k,y\nd,1\nb,2\n,3\nb,4\na,5\nc,1").column("k")
     assert [column.text(row) for row in range(6)] == ["d", "b", "", "b", "a", "c"]
 

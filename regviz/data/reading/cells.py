@@ -9,23 +9,30 @@ from numpy.typing import NDArray
 # A cell's style. Those from PLAIN up are numbers.
 EMPTY = 0
 MISSING = 1  # NA, ?, #DIV/0!
-VAGUE = 2  # none, unknown: missing among numbers, but a level among words
-WORD = 3
-DATE = 4
-PLAIN = 5  # 12: says nothing of the decimal mark
-POINT = 6  # 1.5 or 1,234,567: the decimal mark is a point
-COMMA = 7  # 1,5 or 1.234.567
-POINT_OR_GROUP = 8  # 1.234, read for now as one and a bit
-COMMA_OR_GROUP = 9  # 1,234, likewise
-STYLES = 10
+BOUND = 2  # <0.5, Inf: a measurement, but no finite number
+VAGUE = 3  # none, unknown: missing among numbers, but a level among words
+WORD = 4
+DATE = 5
+PLAIN = 6  # 12: says nothing of the decimal mark
+POINT = 7  # 1.5 or 1,234,567: the decimal mark is a point
+COMMA = 8  # 1,5 or 1.234.567
+POINT_OR_GROUP = 9  # 1.234, read for now as one and a bit
+COMMA_OR_GROUP = 10  # 1,234, likewise
+PADDED = 11  # 02134: its zero suggests a code
+STYLES = 12
 
-SIGNS = ("", "%", "$", "€", "£", "¥", "₹", "₩", "₽", "USD", "EUR", "GBP", "CHF", "kr", "zł", "Kč")
+_CURRENCIES = "USD EUR GBP CHF INR JPY CNY CAD AUD BRL MXN SEK NOK DKK PLN CZK HUF ZAR RUB kr Fr Rs zł Kč"
+SIGNS = ("", *"%$€£¥₹₩₽₺₪₱₦", *_CURRENCIES.split())
+_SYNONYMS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "Rs": "₹", "Fr": "CHF", "PLN": "zł", "CZK": "Kč"}
+_SAME_SIGN = np.array([SIGNS.index(_SYNONYMS.get(sign, sign)) for sign in SIGNS], np.uint8)
 
 _MISSING = (
-    r"(?i)^(?:[-–—−?*._]+|#?n[./]?a\.?|-?nan|nat|<na>|\(?(?:null|missing|blank|empty)\)?|\\n|n[./]d\.?|no data"
+    r"(?i)^(?:[-–—−?*._]+|#?n[./]?a\.?|-?nan|(?-i:NaT)|<na>|null|missing|\((?:null|missing|blank|empty)\)"
+    r"|\\n|n[./]d\.?|no data"
     r"|not (?:available|applicable)|k\.a\.|#[a-z/0-9¡¿]+[!?]|#n/[a-z]|#nv|#{3,}|err:\d+)$"
 )
-_VAGUE = r"(?i)^(?:none|nil|unknown|undefined|nd|tbd)$"
+_VAGUE = r"(?i)^(?:none|nil|unknown|undefined|nd|tbd|blank|empty|(?-i:Na|Nan))$"
+_BOUND = r"(?i)^(?:[-+−]?(?:inf(?:inity)?|∞)|(?:[<>]=?|[≤≥]) ?(?:-?[\d.,]+(?:e[-+]?\d+)? ?%?|lo[dq])|bdl)$"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|[+-]\d\d:?\d\d)?"
 _DAY = (
@@ -33,10 +40,16 @@ _DAY = (
     rf"|\d{{4}}[- ]?q[1-4]|\d\d?[-. ]+{_MONTH}(?:[-, ]+\d{{2,4}})?|{_MONTH}[- ]\d{{1,4}}(?:,? \d{{4}})?"
 )
 _DATE = rf"(?i)^(?:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME})$"
-_SIGN = r"%|(?:US|R|A|C|NZ|HK)?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF|kr\.?|zł|Kč"
-_SIGNED = rf"^(?:[-+(]? ?(?:{_SIGN})?|(?:{_SIGN}) ?[-+(]) ?[0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?\)? ?(?:{_SIGN})?[-)]?$"
+_SIGN = rf"(?:US|R|A|C|NZ|HK)?\$|[%€£¥₹₩₽₺₪₱₦]|(?:{_CURRENCIES.replace(' ', '|')})\.?"
+_SIGNED = rf"^(?:[-+(]? ?(?:{_SIGN})?|(?:{_SIGN}) *[-+(]) *[0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?\)? ?(?:{_SIGN})?[-)]?$"
+_RESPELLINGS = (
+    (r'^="(.*)"$', "${1}"),  # a spreadsheet's way to keep leading zeros
+    (rf"(\d[.,])--?( ?(?:{_SIGN}))?$", "${1}00${2}"),  # 12.– is a whole price, and not negative
+    (rf"^({_SIGN}) *-$|^- *({_SIGN})$", "${1}0${2}"),  # an accountant's zero
+    (r"^([-+]?\d*\.\d+)[dD]([-+]\d+)$", "${1}e${2}"),  # Fortran
+)
 _TYPOGRAPHY = {
-    **dict(zip("０１２３４５６７８９．，－＋％＄￥−–’", "0123456789.,-+%$¥--'", strict=True)),
+    **dict(zip("０１２３４５６７８９．，－＋％＄￥−–‐‑‒’", "0123456789.,-+%$¥-----'", strict=True)),
     **dict.fromkeys("\u00a0\u202f\u2009", " "),
 }
 _PADDING = " \t\r\n\x00\x1a\u00a0\u200b\u200e\u200f\u202f\u3000\ufeff"
@@ -63,6 +76,10 @@ class Cells(NamedTuple):
 
     def put(self, where: Any, cells: "Cells") -> None:
         self.values[where], self.styles[where], self.signs[where] = cells
+
+    def style_counts(self) -> list[list[int]]:
+        """How many cells of each style each column has."""
+        return [np.bincount(column, minlength=STYLES).tolist() for column in self.styles]
 
     def erase(self, where: Any) -> None:
         self.put(where, Cells.blank())
@@ -99,6 +116,8 @@ def _bare_numbers(texts: pl.Series) -> Cells:
     suspects = np.flatnonzero(marked & (size >= 1) & (size < 1000))
     doubtful = texts.gather(suspects).str.contains(r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$").to_numpy()
     styles[suspects[doubtful]] = POINT_OR_GROUP
+    whole = np.flatnonzero(~marked & (values >= 1))
+    styles[whole[texts.gather(whole).str.contains(r"^0[0-9]{4,}$").to_numpy()]] = PADDED
     return Cells(values, styles, np.zeros(len(values), np.uint8))
 
 
@@ -106,12 +125,16 @@ def _anything(texts: pl.Series) -> Cells:
     cells = Cells.blank(len(texts))
     cells.styles[:] = WORD
     cells.styles[texts.str.contains(_DATE).to_numpy()] = DATE
-    absent = np.flatnonzero(texts.str.contains(f"{_MISSING}|{_VAGUE}").to_numpy())
-    cells.styles[absent] = np.where(texts.gather(absent).str.contains(_VAGUE).to_numpy(), VAGUE, MISSING)
+    absent = np.flatnonzero(texts.str.contains(f"{_MISSING}|{_VAGUE}|{_BOUND}").to_numpy())
+    for style, pattern in ((MISSING, _MISSING), (VAGUE, _VAGUE), (BOUND, _BOUND)):
+        cells.styles[absent[texts.gather(absent).str.contains(pattern).to_numpy()]] = style
     words = np.flatnonzero(cells.styles == WORD)
     texts = texts.gather(words).str.strip_prefix("'")
     if texts.str.contains(f"[{''.join(_TYPOGRAPHY)}]").any():
         texts = texts.str.replace_many(_TYPOGRAPHY)
+    if texts.str.contains(r"^=|-$|- |-[^\w]|\d[dD][-+]").any():
+        for pattern, spelling in _RESPELLINGS:
+            texts = texts.str.replace(pattern, spelling)
     signed = texts.str.contains(_SIGNED)
     if (candidates := words[signed.to_numpy()]).size:
         numbers = _dressed_numbers(texts.filter(signed))
@@ -124,13 +147,13 @@ def _dressed_numbers(texts: pl.Series) -> Cells:
     """Numbers with thousands marks, a % or currency sign, or an accountant's minus: (12) and 12-."""
     signs = np.zeros(len(texts), np.uint8)
     body = texts
-    for index, sign in enumerate(SIGNS[1:], start=1):
-        if not body.str.contains(_SIGN).any():
-            break
+    for index, sign in enumerate(SIGNS[1:] if body.str.contains(_SIGN).any() else (), start=1):
         if (found := body.str.contains(sign, literal=True)).any():
             signs[found.to_numpy()] = index
             body = body.str.replace(_SIGN, "").zip_with(found, body)
-    negative = body.str.contains(r"^ ?-|-$|^ ?\(.*\) ?$").to_numpy()
+            if signs.all():
+                break
+    negative = body.str.contains(r"^ *-|-$|^ *\(.*\) ?$").to_numpy()
     body = body.str.strip_chars("-+() ")
     cells = Cells.blank(len(texts))
     # Later rows win, so the doubtful spellings come last.
@@ -150,4 +173,4 @@ def _dressed_numbers(texts: pl.Series) -> Cells:
             cells.values[rows] = digits.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
             cells.styles[rows] = style
     values = np.where(np.isfinite(cells.values), np.where(negative, -cells.values, cells.values), np.nan)
-    return Cells(values, cells.styles, signs)
+    return Cells(values, cells.styles, _SAME_SIGN[signs])

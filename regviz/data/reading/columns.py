@@ -1,6 +1,7 @@
 """From classified cells to columns, each of one kind."""
 
-import re
+import math
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -10,15 +11,14 @@ from regviz.data import roles
 from regviz.data.limits import MAX_LEVELS
 from regviz.data.options import ReadOptions
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import DATE, MISSING, PLAIN, SIGNS, STYLES, VAGUE, WORD, classify, trimmed
+from regviz.data.reading.cells import MISSING, PLAIN, SIGNS, classify, trimmed
 from regviz.data.reading.decimals import settle_decimals
-from regviz.data.reading.header import UNIT, tidy, unique_names
+from regviz.data.reading.header import tidy, unique_names
+from regviz.data.reading.kinds import STRAYS, guess_kind, strays_of
 from regviz.data.reading.levels import encode_levels
 from regviz.data.table import Column, Kind, counted, format_number, listed, no_such_column, quoted
 from regviz.errors import InputError, Progress
 
-FEW_NUMBERS = 12
-"""Up to this many distinct numbers, mixed with words, may be the levels of a category: 0, 1, 2, 3+."""
 USUAL_MISSING_CODES = (-99999, -9999, -999, -200, -99, 999, 9999, 99999)
 
 
@@ -30,30 +30,42 @@ def make_columns(
     chosen = {tidy(name): kind for name, kind in options.kinds}
     for name in chosen.keys() - set(names):
         raise no_such_column(file, name, names)
-    if renamed := [name for name, written in zip(names, body.names, strict=True) if tidy(written) not in ("", name)]:
+    if renamed := [
+        name
+        for name, written in zip(names, body.names, strict=True)
+        if name != written and tidy(written) not in ("", name)
+    ]:
         body.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
     codes = trimmed(pl.Series(options.missing, dtype=pl.String))
     missing_numbers = classify(codes).values
     kinds: dict[int, Kind] = {}
+    counts = body.cells.style_counts()
     for index, name in enumerate(names):
         progress(0.3 * index / len(names))
         if index in body.texts and len(codes):
             _mark_missing(body, index, body.texts[index].str.to_lowercase().is_in(codes.str.to_lowercase().implode()))
-        if body.names[index] or body.cells.styles[index].any():
-            guess = _guess_kind(body, index, name)
+            counts[index] = body.cells.at(np.s_[index : index + 1]).style_counts()[0]
+        if body.names[index] or any(counts[index][MISSING:]):
+            guess = guess_kind(body, index, name, counts[index])
             kinds[index] = guess if guess == "empty" else cast(Kind, chosen.get(name, guess))
     numbers = {index: names[index] for index, kind in kinds.items() if kind == "number"}
-    decimal = settle_decimals(body, numbers, options, separator)
+    decimal = settle_decimals(body, numbers, counts, options, separator)
+    signed = body.cells.signs.any(axis=1)
     columns = []
     suspects: dict[float, list[str]] = {}
     for index, kind in kinds.items():
         progress(0.3 + 0.7 * index / len(names))
         if len(codes):
             _mark_missing(body, index, np.isin(body.cells.values[index], missing_numbers))
-        if kind == "number":
-            columns.append(_number_column(body, index, names[index], suspects))
+        if kind != "number":
+            column = _word_column(body, index, names[index], kind, chosen=names[index] in chosen)
         else:
-            columns.append(_word_column(body, index, names[index], kind, chosen=names[index] in chosen))
+            if signed[index]:
+                _drop_other_units(body, index, names[index])
+            column = _number_column(body, index, names[index], suspects)
+        if not (body.names[index] or column.left_out) and column.missing > len(body.lines) / 2:
+            column = replace(column, left_out="no name, and mostly empty")  # notes and sums beside a table
+        columns.append(column)
     for code, found in suspects.items():
         body.notes.append(
             f"{format_number(code)} recurs far from the other values of {listed(found, 3)}; "
@@ -67,74 +79,29 @@ def _mark_missing(body: Body, index: int, rows: pl.Series | np.ndarray) -> None:
     body.cells.styles[index, np.asarray(rows)] = MISSING
 
 
-def _guess_kind(body: Body, index: int, name: str) -> Kind:
-    values, styles, _ = body.cells.at(index)
-    count = np.bincount(styles, minlength=STYLES).tolist()
-    numbers, strays = sum(count[PLAIN:]), count[WORD] + count[DATE]
-    if not numbers + strays:
-        return "category" if count[VAGUE] else "empty"
-    if index in body.declared:
-        return body.declared[index]
-    if not strays:
-        return "number"
-    if count[DATE] > numbers + count[WORD]:
-        return "date"
-    if _strip_unit(body, index, name):
-        return "number"
-    if not numbers:
-        return "category"
-    words = body.texts[index].filter(pl.Series((styles == WORD) | (styles == DATE))).n_unique()
-    if len(np.unique(values[styles >= PLAIN])) > FEW_NUMBERS:
-        is_number = words <= 3 or strays <= numbers / 4 or (strays < numbers and words <= FEW_NUMBERS)
-    else:
-        is_number = strays <= max(1, numbers / 20) and numbers >= strays
-    if not is_number and numbers > strays:
-        body.notes.append(f"{quoted(name)} mixes numbers with {_strays(body, index)}, so it was not read as numbers.")
-    return "number" if is_number else "category"
-
-
-def _strip_unit(body: Body, index: int, name: str) -> bool:
-    """Read a column of "12 kg" as numbers, if that is its only unit."""
-    rows = np.flatnonzero(body.cells.styles[index] == WORD)
-    found = re.fullmatch(rf"[-+]?[\d.,]+ ?({UNIT})", body.texts[index][int(rows[0])]) if rows.size else None
-    if not found or len(rows) < (body.cells.styles[index] >= PLAIN).sum():
-        return False
-    cells = classify(body.texts[index].gather(rows).str.strip_suffix(found[1]))
-    understood = cells.styles >= PLAIN
-    if understood.mean() < 0.95:
-        return False
-    body.cells.put((index, rows[understood]), cells.at(understood))
-    body.notes.append(f"{quoted(name)} was read as numbers, in {found[1]}.")
-    return True
-
-
-def _strays(body: Body, index: int) -> str:
-    rows = np.flatnonzero(np.isin(body.cells.styles[index], (WORD, DATE)))
-    return f"{listed(body.texts[index].gather(rows).unique(maintain_order=True).to_list(), 3)} ({body.place(rows)})"
-
-
 def _number_column(body: Body, index: int, name: str, suspects: dict[float, list[str]]) -> Column:
-    values, styles, signs = body.cells.at(index)
-    if index in body.texts and (count := int(np.isin(styles, (WORD, DATE)).sum())):
-        body.notes.append(
-            f"In {quoted(name)}, {counted(count, 'cell')} with no finite number became missing: {_strays(body, index)}."
-        )
-    if signs.any():
-        _drop_other_units(body, index, name)
-    gaps = np.isnan(values)
-    present = values[~gaps] if gaps.any() else values
-    if not present.size:
-        return _word_column(body, index, name, "empty", chosen=False)
-    for code in (present.min(), present.max()):
+    values = body.cells.values[index]
+    if index in body.texts and (count := int(np.isin(body.cells.styles[index], STRAYS).sum())):
+        where = strays_of(body, index)
+        body.notes.append(f"In {quoted(name)}, {counted(count, 'cell')} with no finite number became missing: {where}.")
+    present, low = values, float(values.min())
+    if math.isnan(low):
+        present = values[~np.isnan(values)]
+        if not present.size:
+            return _word_column(body, index, name, "empty", chosen=False)
+        low = float(present.min())
+    high = float(present.max())
+    for code in (low, high):
         if code in USUAL_MISSING_CODES and 0 < (rest := present[present != code]).size < len(present) - 1:
             nearest = np.abs(rest - code).min()
             if nearest > abs(code) / 2:
-                suspects.setdefault(float(code), []).append(name)
-    missing = len(values) - len(present)
+                suspects.setdefault(code, []).append(name)
     values.flags.writeable = False
-    left_out = roles.number_left_out(tidy(body.names[index]), present, missing)
-    # Dividing first keeps the sum of very large numbers finite.
-    return Column(name, "number", missing, float((present / len(present)).sum()), left_out, values)
+    left_out = roles.number_left_out(tidy(body.names[index]), present, low, high, first=index == 0)
+    mean = float(present.sum()) / len(present)
+    if not math.isfinite(mean):
+        mean = float((present / len(present)).sum())
+    return Column(name, "number", len(values) - len(present), mean, left_out, values)
 
 
 def _drop_other_units(body: Body, index: int, name: str) -> None:

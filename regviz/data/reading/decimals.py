@@ -5,15 +5,17 @@ from msgspec.structs import replace
 
 from regviz.data.options import Question, ReadOptions
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import COMMA, COMMA_OR_GROUP, PLAIN, POINT, POINT_OR_GROUP, STYLES
+from regviz.data.reading.cells import COMMA, COMMA_OR_GROUP, PLAIN, POINT, POINT_OR_GROUP
 from regviz.data.table import format_number, listed, quoted
 
 _DOUBTFUL = {".": POINT_OR_GROUP, ",": COMMA_OR_GROUP}
 
 
-def settle_decimals(body: Body, columns: dict[int, str], options: ReadOptions, separator: str | None) -> str | None:
+def settle_decimals(
+    body: Body, columns: dict[int, str], all_counts: list[list[int]], options: ReadOptions, separator: str | None
+) -> str | None:
     """Scale the cells whose mark separates thousands. Returns the file's decimal mark, if it has just one."""
-    counts = {index: np.bincount(body.cells.styles[index], minlength=STYLES).tolist() for index in columns}
+    counts = {index: all_counts[index] for index in columns}
     own = {index: _own_mark(count) for index, count in counts.items()}
     in_file = {mark for mark in own.values() if mark}
     used = set(in_file)

@@ -1,6 +1,7 @@
 """Lines of text to a grid of fields."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ import polars as pl
 
 from regviz.data.options import SPACES
 from regviz.data.reading.aligned import split_at_gutters
+from regviz.data.reading.cells import PLAIN
 from regviz.data.reading.dialect import Dialect, find_dialect
 from regviz.data.reading.grid import Grid, Indices
 from regviz.errors import InputError
@@ -26,7 +28,7 @@ def text_grid(lines: pl.Series, name: str, separator: str | None) -> tuple[Grid,
     numbers = np.flatnonzero(kept)
     if not numbers.size:
         raise InputError(f"{name} is empty.")
-    records = lines.gather(numbers)
+    records = lines.filter(pl.Series(kept))
     dialect = find_dialect(records, separator)
     if dialect.backslash_escapes:
         records = records.str.replace_many(["\\\\", '\\"'], ["\\\\", '""'])
@@ -35,6 +37,21 @@ def text_grid(lines: pl.Series, name: str, separator: str | None) -> tuple[Grid,
         return Grid(records, numbers + 1, split_at_gutters(records, split) or split), SPACES
     records, numbers = _join_quoted_lines(records, numbers, dialect)
     return Grid(records, numbers + 1, partial(_split, dialect=dialect)), dialect.separator
+
+
+def unwrapped(grid: Grid, name: str) -> tuple[Grid, str] | None:
+    """The table inside the first column, where a spreadsheet has opened a CSV file with the wrong separator."""
+    rows = np.arange(len(grid.lines))
+    first = grid.row(0)[0]
+    marks = [mark for mark in ";\t," if mark in first and ", " not in first]
+    if len(rows) < 3 or not marks or any(grid.scan(part, 1).reach.max() > 1 for part in (rows[:12], rows)):
+        return None
+    texts = grid.texts(rows, np.array([0]))[0]
+    alike = texts.str.count_matches(marks[0], literal=True).to_numpy() >= first.count(marks[0])
+    if alike.mean() < 0.8 or (grid.scan(rows[:1], 1).cells.styles >= PLAIN).any():
+        return None
+    inner, separator = text_grid(texts, name, marks[0])
+    return replace(inner, lines=grid.lines[inner.lines - 1], unit=grid.unit), separator
 
 
 def _escaped(character: str) -> str:

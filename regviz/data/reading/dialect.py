@@ -60,6 +60,8 @@ def _candidates(sample: list[str]) -> list[str]:
     only_in_numbers = not any(re.search(r"(?<!\d),|,(?!\d)", line[:5000]) for line in bare[len(bare) // 2 :])
     if only_in_numbers and (others := [mark for mark in "\t;|" if steadiness[mark] > max(0.5, best - 0.3)]):
         candidates = sorted(others, key=lambda mark: -steadiness[mark])[:1]
+    if len(bare) > 2 and "," not in bare[0] and all(re.fullmatch(r"-?\d+,\d+", line) for line in bare[1:]):
+        return [";"]  # one name above one column with decimal commas
     words = [_WORD.findall(line[:5000]) for line in bare]
     if (
         candidates == [","]

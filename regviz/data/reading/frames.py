@@ -8,13 +8,14 @@ import polars as pl
 
 from regviz.data.limits import check_shape
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import DATE, PLAIN, WORD, Cells, classify, trimmed
+from regviz.data.reading.cells import BOUND, DATE, PLAIN, Cells, classify, trimmed
+from regviz.data.table import quoted
 from regviz.errors import InputError, Progress
 
 
-def is_parquet(content: bytes) -> bool:
+def is_parquet(start: bytes) -> bool:
     """A text file may begin with these letters too, but has no NUL."""
-    return content.startswith(b"PAR1") and (content.endswith(b"PAR1") or b"\0" in content[:4096])
+    return start.startswith(b"PAR1") and b"\0" in start
 
 
 def to_polars(frame: Any) -> pl.DataFrame:
@@ -22,7 +23,11 @@ def to_polars(frame: Any) -> pl.DataFrame:
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if isinstance(frame, pl.DataFrame):
-        return frame.select(pl.exclude(pl.Object))
+        objects = [column for column in frame if column.dtype == pl.Object]
+        return frame.with_columns(
+            pl.Series(column.name, [None if cell is None else str(cell) for cell in column], pl.String)
+            for column in objects
+        )
     if not hasattr(frame, "iloc") or frame.ndim != 2:
         raise InputError(f"Expected a path, or a pandas or polars data frame, not {type(frame).__name__}.")
     if any(name is not None for name in frame.index.names):
@@ -34,10 +39,20 @@ def to_polars(frame: Any) -> pl.DataFrame:
             name += " "  # the reader trims names, and numbers those that repeat
         if column.dtype.kind in "iuf":
             columns[name] = pl.Series(column.to_numpy(dtype=float, na_value=np.nan))
+        elif column.dtype.kind == "m":
+            columns[name] = pl.Series(column.to_numpy(dtype="timedelta64[us]"))
         else:
             texts = [None if gap else str(cell) for cell, gap in zip(column, column.isna(), strict=True)]
             columns[name] = pl.Series(texts, dtype=pl.Categorical if column.dtype == "category" else pl.String)
     return pl.DataFrame(columns)
+
+
+def _flattened(column: pl.Series) -> list[pl.Series]:
+    """The fields of a struct are columns of their own, named like address.city."""
+    if column.dtype != pl.Struct:
+        return [column]
+    fields = (field.alias(f"{column.name}.{field.name}") for field in column.struct.unnest())
+    return [leaf for field in fields for leaf in _flattened(field)]
 
 
 def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
@@ -47,19 +62,25 @@ def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
         frame = pl.read_parquet(io.BytesIO(content))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(f"{name} is a damaged Parquet file, or one that was not written to its end.") from error
-    body = Body(frame.columns, Cells.blank(frame.width, frame.height), np.arange(1, frame.height + 1), "row")
-    for index, column in enumerate(frame.iter_columns()):
-        progress(index / frame.width)
+    columns = [field for column in frame for field in _flattened(column)]
+    check_shape(name, frame.height, len(columns))
+    names = [column.name for column in columns]
+    body = Body(names, Cells.blank(len(names), frame.height), np.arange(1, frame.height + 1), "row")
+    for index, column in enumerate(columns):
+        progress(index / len(columns))
+        if column.dtype == pl.Duration:
+            body.notes.append(f"{quoted(column.name)} was read as numbers, in seconds.")
+            column = column.dt.total_microseconds() / 1e6
         if column.dtype.is_numeric():
             values = column.cast(pl.Float64).to_numpy()
             finite, infinite = np.isfinite(values), np.isinf(values)
             body.cells.values[index, finite] = values[finite]
-            body.cells.styles[index] = finite * PLAIN + infinite * WORD
+            body.cells.styles[index] = finite * PLAIN + infinite * BOUND
             body.declared[index] = "number"
             if infinite.any():
                 body.texts[index] = trimmed(column.cast(pl.String))
         elif column.dtype.is_nested() or column.dtype == pl.Binary:
-            body.notes.append(f"Column {index + 1} holds lists or bytes, and was read as empty.")
+            body.notes.append(f"{quoted(column.name)} holds lists or bytes, and was read as empty.")
         else:
             texts = column.dt.to_string() if column.dtype.is_temporal() else column.cast(pl.String)
             body.texts[index] = trimmed(texts)

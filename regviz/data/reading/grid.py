@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from regviz.data.reading.cells import EMPTY, PLAIN, Cells, classify, trimmed
 from regviz.errors import Progress, ignore_progress
 
-BLOCK_CELLS = 400_000
+BLOCK_CELLS = 200_000
 KEPT_CELLS = 30_000_000
+FEW_COLUMNS = 30
 Indices = NDArray[np.intp]
 Result = TypeVar("Result")
 
@@ -84,19 +85,31 @@ class Grid:
         if not (len(rows) and len(columns)):
             return [pl.Series(dtype=pl.String) for _ in columns]
 
+        width = int(self.count_fields(rows[:1])[0])
+        if len(columns) <= FEW_COLUMNS:
+
+            def pick_block(block: slice) -> list[pl.Series]:
+                lists = self._lists(rows[block])
+                return [trimmed(lists.list.get(int(column), null_on_oob=True)) for column in columns]
+
+            blocks = _in_blocks(pick_block, len(rows), width, progress)
+            return [pl.concat(parts, rechunk=True) for parts in zip(*blocks, strict=True)]
+
         def gather_block(block: slice) -> pl.Series:
             texts, counts = self._fields(rows[block])
             index = np.where(columns < counts[:, None], (np.cumsum(counts) - counts)[:, None] + columns, len(texts))
             return trimmed(texts.append(pl.Series([""])).gather(index.ravel()))
 
-        width = int(self.count_fields(rows[:1])[0])
         texts = pl.concat(_in_blocks(gather_block, len(rows), width, progress), rechunk=True)
         by_column = texts.gather(np.arange(len(texts)).reshape(len(rows), -1).T.ravel())
         return [by_column.slice(start, len(rows)) for start in range(0, len(texts), len(rows))]
 
-    def _fields(self, rows: Indices) -> tuple[pl.Series, Indices]:
+    def _lists(self, rows: Indices) -> pl.Series:
         records = self.records.slice(int(rows[0]), len(rows))
-        lists = self.split(records) if self.split else records
+        return self.split(records) if self.split else records
+
+    def _fields(self, rows: Indices) -> tuple[pl.Series, Indices]:
+        lists = self._lists(rows)
         return lists.explode(), lists.list.len().to_numpy().astype(np.intp)
 
 

@@ -20,7 +20,7 @@ UNIT = (
     r"[kcmµμnd]?(?:g|m|l|L|s|W|Wh|J|V|Pa|Hz|mol)[²³23]?(?:/\w+[²³]?)?|°[CF]?|deg ?[CF]?|min|hr?s?|yrs?|years?|days?"
     r"|lbs?|oz|ft|in|mi|mph|mpg|ppm|ppb|bpm|kcal|mmHg|hPa|bar|psi|hp|cc|rpm|dB|[KMGT]B"
 )
-_UNITS_CELL = re.compile(rf"[(\[].*[)\]]|{UNIT}|[-%$€£]|USD|EUR|units?|count")
+_UNITS_CELL = re.compile(rf"[(\[].*[)\]]|{UNIT}|[-%$€£1KN]|USD|EUR|units?|count")
 
 
 class Header(NamedTuple):
@@ -104,7 +104,10 @@ class _Head:
 
     def has_units_after(self, index: int) -> bool:
         index += 1
-        return bool(index < len(self.rows) and self.numeric.any() and not self.numbers[index] and self._is_units(index))
+        if index == len(self.rows) or not self.numeric.any() or self.numbers[index] > self.words[index]:
+            return False
+        values = self.cells.values[self.numeric, index]
+        return bool((np.isnan(values) | (values == 1)).all()) and self._is_units(index)
 
     def _after_preamble(self, wordy: NDArray[np.bool_]) -> int:
         """Skip "key, value" lines that a blank line sets apart from a header."""
@@ -117,14 +120,23 @@ class _Head:
                 top = index
         return top
 
-    def _merit(self, index: int, first: int) -> tuple[bool, bool, bool, int, int]:
+    def _merit(self, index: int, first: int) -> tuple[bool, bool, bool, int, bool, int]:
         """Names fit the table's width and are all different, which titles, groups and units seldom are."""
         texts = [text for text in self.grid.row(self.rows[index]) if text]
         fits = self.reach[index] <= self.cells.styles.shape[0]
         is_units = index > first and self._is_units(index)
         # Of two equal rows in a narrow table, the upper one may be a title with a comma in it.
         order = index if self.usual <= 2 or self.grid.row(self.rows[first])[0].startswith("#") else -index
-        return bool(fits), not is_units, bool(self.numbers[index] == 0 or index == first), len(set(texts)), order
+        wordy = bool(self.numbers[index] == 0 or index == first)
+        return bool(fits), not is_units, wordy, len(set(texts)), not self._is_sentence(index), order
+
+    def _is_sentence(self, index: int) -> bool:
+        """A title with commas in it has a blank line below, or spaces after them that the data lacks."""
+        row, last = self.rows[index], self.rows[-1]
+        if row < last and self.grid.lines[self.rows[index + 1]] - self.grid.lines[row] > 1:
+            return not self.grid.split or "\n" not in self.grid.records[int(row)]
+        bare = [re.sub(r'"[^"]*"', "", self.grid.records[int(at)]) for at in (row, last) if self.grid.split]
+        return bool(bare) and ", " in bare[0] and ", " not in bare[1]
 
     def _recurs(self, index: int) -> bool:
         """Whether most of a row's cells in columns of words come again below, as levels do and names don't."""
@@ -145,7 +157,16 @@ class _Head:
         values = values[~np.isnan(values[:, 0])]
         steps = np.diff(values, axis=0)
         ordered = np.abs(np.sign(steps).sum(axis=0)) == len(steps)
-        if self.words[index] and (alone or ordered[0]) and len(set(texts) - {""}) == self.filled[index]:
+        low, high = (
+            np.fmin.reduce(values[:, 1:], axis=1, initial=np.inf),
+            np.fmax.reduce(values[:, 1:], axis=1, initial=-np.inf),
+        )
+        apart = np.abs(values[:, 0] - (low + high) / 2) > 5 * (high - low)
+        if len(values) >= 3 and values.shape[1] > 3 and ordered[0] and (apart & (values[:, 0] >= 100)).all():
+            return True
+        measured = ((values[:, 0] % 1 != 0) & ~apart).any() and not (ordered[0] and len(values) >= 5)
+        named = (self.cells.styles[self.numeric, index] == WORD).any() and not measured
+        if named and (alone or ordered[0]) and len(set(texts) - {""}) == self.filled[index]:
             return True
         dates = self.cells.styles[self.numeric, index:] == DATE
         if dates[:, 0].sum() > 1 and dates[:, 1:].sum() == 0 < dates.shape[1] - 1:
@@ -168,6 +189,8 @@ class _Head:
 
 def tidy(text: str) -> str:
     """One spelling for texts that look the same: composed accents, single spaces, no terminal colour codes."""
+    if text.isascii() and text.isprintable() and " " not in text:
+        return text
     visible = text if text.isprintable() else re.sub(r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]", "", text)
     return " ".join(unicodedata.normalize("NFC", visible).split())
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from regviz.data.limits import check_shape
 from regviz.data.options import SPACES, Question, ReadOptions
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import DATE, EMPTY, PLAIN, VAGUE, WORD
+from regviz.data.reading.cells import BOUND, DATE, EMPTY, MISSING, PADDED, PLAIN, WORD
 from regviz.data.reading.grid import Grid, Indices, Scan
 from regviz.data.reading.header import Header, tidy, unique_names
 from regviz.data.reading.shifts import blank_shifted_rows
@@ -16,6 +16,7 @@ from regviz.data.table import counted, listed, quoted
 from regviz.errors import InputError, Progress
 
 Mask = NDArray[np.bool_]
+FOOT_ROWS = 200
 REMARK = "text that is not data"
 
 
@@ -27,7 +28,7 @@ def read_body(
         raise InputError(f"{name} has column names but no rows of data.")
     names = header.names
     notes = list(header.notes)
-    if header.row is not None and _has_row_names(grid, rows[:200], len(names)):
+    if header.row is not None and _has_row_names(grid, rows[:200], len(names), separator):
         names = ["", *names]
         notes.append("The header is one name short, so the first column was read as row names.")
     check_shape(name, len(rows), len(names))
@@ -35,21 +36,27 @@ def read_body(
     scan = grid.scan(rows, len(names), lambda share: progress(0.3 + 0.6 * share))
     body = Body(names, scan.cells, grid.lines[rows], grid.unit, notes=notes)
 
-    styles = scan.cells.styles
     # Only words need their text kept, and numbers that the user wants read as words: 01 is then not 1.
     as_words = [tidy(column) for column, kind in options.kinds if kind != "number"]
-    wordy = ((styles >= VAGUE) & (styles <= DATE)).any(axis=1)
+    counts = np.array(scan.cells.style_counts())
+    numeric = counts[:, DATE:].sum(axis=1) > counts[:, WORD]
+    wordy = counts[:, BOUND:PLAIN].any(axis=1) | (counts[:, PADDED] > 0) | ((counts[:, MISSING] > 0) & ~numeric)
     columns = np.flatnonzero(
         wordy | np.array([column in as_words for column in unique_names(names)] if as_words else False)
     )
     texts = grid.texts(rows, columns, lambda share: progress(0.9 + 0.1 * share))
     body.texts = dict(zip(columns.tolist(), texts, strict=True))
 
-    numeric = (styles >= DATE).sum(axis=1) > (styles == WORD).sum(axis=1)
     kept = scan.reach > 0
     for reason, find in (
         ("a repeat of the header", lambda: _repeated_headers(body, header)),
-        (REMARK, lambda: _comments(body, numeric) | _remarks(scan, numeric, kept)),
+        (
+            REMARK,
+            lambda: (
+                _comments(body, numeric)
+                | _remarks(scan, numeric, np.flatnonzero(numeric & (counts[:, WORD] > 0)), kept)
+            ),
+        ),
         ("a total or summary of other rows", lambda: total_rows(body, numeric, kept)),
     ):
         if (found := np.flatnonzero(find() & kept)).size:
@@ -63,13 +70,13 @@ def read_body(
             raise _too_many_fields(body, overlong, grid.row(rows[overlong[0]]), kept.sum(), options)
         body.notes.append(f"Skipped {body.place(overlong)}: more fields than the table has columns.")
         kept[overlong] = False
-    shifted = blank_shifted_rows(body, scan, kept, aligned=separator == SPACES, skip=options.skip_bad_rows)
+    shifted = blank_shifted_rows(body, scan, counts, kept, aligned=separator == SPACES, skip=options.skip_bad_rows)
     kept[shifted] &= not options.skip_bad_rows
     body.keep(kept)
     return body
 
 
-def _has_row_names(grid: Grid, rows: Indices, names: int) -> bool:
+def _has_row_names(grid: Grid, rows: Indices, names: int, separator: str | None) -> bool:
     """R and pandas print a label before each row, and no name above the labels."""
     if grid.count_fields(rows[:1])[0] != names + 1:
         return False
@@ -77,9 +84,9 @@ def _has_row_names(grid: Grid, rows: Indices, names: int) -> bool:
     if not ((scan.fields == names + 1).all() and (scan.reach == names + 1).any()):
         return False
     labels, numbers = grid.texts(rows, np.array([0]))[0], scan.cells.values[0]
-    counting = bool(
-        (np.diff(numbers) > 0).all() and (numbers % 1 == 0).all() and np.median(np.diff([0, *numbers])) <= 2
-    )
+    # Among commas, the extra field may be half of a number such as 1,5; there the labels must count upwards.
+    rising = (np.diff(numbers) > 0).all() and np.median(np.diff([0, *numbers])) <= 2
+    counting = bool((numbers % 1 == 0).all() and (rising or separator == "\t"))
     quoted_labels = grid.split is not None and grid.records.gather(rows).str.starts_with('"').all()
     return labels.is_unique().all() and (counting or bool(quoted_labels) or bool(np.isnan(numbers).all()))
 
@@ -106,13 +113,18 @@ def _comments(body: Body, numeric: Mask) -> Mask:
     return marked & (marked.mean() < 0.5)
 
 
-def _remarks(scan: Scan, numeric: Mask, kept: Mask) -> Mask:
+def _remarks(scan: Scan, numeric: Mask, worded_numbers: Indices, kept: Mask) -> Mask:
     """Titles and footers: rows that begin with a word, and have none of the shape of the others."""
     styles = scan.cells.styles
     found = np.zeros(len(kept), bool)
     if not kept.any():
         return found
-    rows = np.flatnonzero(kept & (styles == WORD).any(axis=0))
+    # Most rows are plainly data: they have numbers, and those only where numbers belong.
+    suspect = (styles.max(axis=0) < PLAIN) | (styles[~numeric].max(axis=0, initial=0) >= PLAIN)
+    for column in worded_numbers:
+        suspect |= styles[column] == WORD
+    suspect[np.flatnonzero(kept)[-FOOT_ROWS:]] = True
+    rows = np.flatnonzero(kept & suspect)
     cells = styles[:, rows]
     filled = (cells != EMPTY).sum(axis=0)
     first = (cells != EMPTY).argmax(axis=0)

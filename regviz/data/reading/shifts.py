@@ -11,16 +11,22 @@ HABIT = 3
 """With this many short rows, the program that wrote the file is taken to drop empty cells from the ends of rows."""
 
 
-def blank_shifted_rows(body: Body, scan: Scan, kept: NDArray[np.bool_], aligned: bool, skip: bool) -> Indices:
-    """Make missing every cell whose column is in doubt, name the rows in a note, and return them."""
+def blank_shifted_rows(
+    body: Body, scan: Scan, counts: Indices, kept: NDArray[np.bool_], aligned: bool, skip: bool
+) -> Indices:
+    """Make missing every cell whose column is in doubt, name the rows in a note, and return them.
+
+    `counts` has each column's cells by style, over all rows.
+    """
     styles = body.cells.styles
-    numbers = ((styles >= DATE) & kept).sum(axis=1)
-    words = ((styles == WORD) & kept).sum(axis=1)
+    skipped = styles[:, ~kept]
+    numbers = counts[:, DATE:].sum(axis=1) - (skipped >= DATE).sum(axis=1)
+    words = counts[:, WORD] - (skipped == WORD).sum(axis=1)
     if not (numbers + words).any():
         return np.array([], np.intp)
     of_numbers, of_words = numbers > 4 * words, words > 4 * numbers
     width = int(np.flatnonzero(numbers + words)[-1]) + 1
-    word_for_number = (styles[of_numbers] == WORD).any(axis=0)
+    word_for_number = (styles[of_numbers & (words > 0)] == WORD).any(axis=0)
     number_for_word = (styles[of_words] >= PLAIN).any(axis=0)
     short = kept & (scan.fields < width)
 

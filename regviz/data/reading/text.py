@@ -1,45 +1,71 @@
 """Bytes to lines of text."""
 
+import codecs
+import math
 import re
 
 import charset_normalizer
 import polars as pl
 
+from regviz.data.limits import MAX_LINE_CHARACTERS
+from regviz.data.source import PIECE_BYTES, Source
 from regviz.errors import InputError, Progress
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-PIECE = 1 << 22
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
 _DOCUMENT = re.compile(r'(?i)\s*(?:%PDF-|<\?xml|<!doctype|<html|\{\\rtf|\[?\s*\{\s*"[^"]*"\s*:)')
 _FORMATS = "regviz reads CSV, TSV, aligned text, Excel workbooks and Parquet"
 
 
-def decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
-    """The text, and the encoding that it was read with."""
-    if encoding is None:
-        matches = charset_normalizer.from_bytes(
-            content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False
-        )
-        # Valid UTF-8 is no accident, though a few symbols such as − can score better as cp1252.
-        match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default=None)
-        if match is None:
-            raise _not_text(name)
-        text, encoding = str(match), match.encoding.replace("_", "-")
-    else:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError as error:
-            line = content.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{name} is not in the encoding {encoding}: line {line} can't be decoded.") from None
-        except (LookupError, ValueError):
-            raise InputError(f"{encoding!r} is not a text encoding; try utf-8, utf-16 or cp1252.") from None
-    start = text[:20_000]
+def read_lines(source: Source, encoding: str | None, progress: Progress) -> tuple[pl.Series, str]:
+    """The lines, at any kind of line end, and the encoding that they were read with."""
+    encoding = encoding or _encoding_of(source)
+    blocks: list[pl.Series] = []
+    rest = ""
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text
+        for text in codecs.iterdecode(source.pieces(), encoding):
+            if not blocks:
+                text = text.removeprefix("\ufeff")
+                _check_start(text[:20_000], source.name)
+            text = rest + text
+            # A final \r may be half of \r\n, so it waits for the next piece.
+            end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+            blocks.append(_split(text[:end]).head(-1))
+            rest = text[end:]
+            if len(rest) > MAX_LINE_CHARACTERS:
+                raise InputError(f"{source.name} has a line past the limit of {MAX_LINE_CHARACTERS:,} characters.")
+            progress(min(1.0, len(blocks) * PIECE_BYTES / source.size))
+    except UnicodeDecodeError as error:
+        line = sum(map(len, blocks)) + error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{source.name} is not in the encoding {encoding}: line {line} can't be decoded.") from None
+    except InputError:
+        raise
+    except (LookupError, ValueError):
+        raise InputError(f"{encoding!r} is not a text encoding; try utf-8, utf-16 or cp1252.") from None
+    return pl.concat([*blocks, _split(rest)], rechunk=True), encoding
+
+
+def _encoding_of(source: Source) -> str:
+    """Judged on the first piece that has more than ASCII, up to its last whole line or number."""
+    piece = next((piece for piece in source.pieces() if not piece.isascii()), b"?")
+    ends = (end for end in range(PIECE_BYTES, 0, -2) if piece[end - 1] <= ord("9"))
+    sample = piece[: next(ends, None)] if len(piece) == PIECE_BYTES else piece
+    # Tables look like noise to its measures of prose, so these settings leave only "which of them decodes it?"
+    match = charset_normalizer.from_bytes(
+        sample, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise _not_text(source.name)
+    return match.encoding.replace("_", "-")
+
+
+def _check_start(start: str, name: str) -> None:
     if len(_CONTROL.findall(start)) > len(start) / 50 or len(re.findall("\0+", start)) > len(start) / 4:
         raise _not_text(name)
     if _DOCUMENT.match(start):
         raise InputError(f"{name} is a document (JSON, HTML, XML, RTF or PDF), not a table: {_FORMATS}.")
-    return text.removeprefix("\ufeff"), encoding
 
 
 def _not_text(name: str) -> InputError:
@@ -49,19 +75,10 @@ def _not_text(name: str) -> InputError:
     )
 
 
-def split_lines(text: str, progress: Progress) -> pl.Series:
-    """Split at any kind of line end, a piece at a time so that other threads get their turn."""
-    pieces = []
-    start = 0
-    while start <= len(text):
-        end = _LINE_END.search(text, start + PIECE)
-        piece = text[start : end.start() if end else None]
-        if "\r" in piece:
-            piece = piece.replace("\r\n", "\n").replace("\r", "\n")
-        pieces.append(pl.Series([piece.encode(errors="replace")]).cast(pl.String).str.split("\n").explode())
-        start = end.end() if end else len(text) + 1
-        progress(start / (len(text) + 1))
-    return pl.concat(pieces, rechunk=True)
+def _split(text: str) -> pl.Series:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return pl.Series([text.encode(errors="replace")]).cast(pl.String).str.split("\n").explode()
 
 
 def first_lines(start: bytes, encoding: str | None, count: int = 200) -> tuple[str, ...]:

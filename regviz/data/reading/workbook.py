@@ -13,6 +13,7 @@ import polars as pl
 
 from regviz.data.limits import MAX_CELLS, MAX_UNPACKED_WORKBOOK_BYTES
 from regviz.data.reading.grid import Grid
+from regviz.data.reading.merges import Merge, column_number, vertical_merges
 from regviz.data.table import listed, quoted
 from regviz.errors import InputError
 
@@ -37,7 +38,8 @@ def sheet_grid(content: bytes, name: str, sheet: str | None) -> tuple[Grid, str,
             sheet = _main_sheet(book, notes)
         elif sheet not in sheets:
             raise InputError(f"{name} has no sheet {quoted(sheet)}. Its sheets are {listed(list(sheets), 12)}.")
-        return _grid(book, sheet, name), sheet, sheets, notes
+        merges = vertical_merges(content, sheet) if content.startswith(ZIP) else []
+        return _grid(book, sheet, name, merges), sheet, sheets, notes
 
 
 @contextmanager
@@ -65,13 +67,9 @@ def _check_size(content: bytes, name: str) -> None:
             if part.startswith("xl/worksheets/") and part.endswith(".xml"):
                 with archive.open(part) as stream:
                     corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', stream.read(4096))
-                if corner:
-                    columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-                    if columns * int(corner[2]) > MAX_CELLS:
-                        cell = (corner[1] + corner[2]).decode()
-                        raise InputError(
-                            f"A sheet of {name} reaches cell {cell}, past the limit of {MAX_CELLS:,} cells."
-                        )
+                if corner and column_number(corner[1]) * int(corner[2]) > MAX_CELLS:
+                    cell = (corner[1] + corner[2]).decode()
+                    raise InputError(f"A sheet of {name} reaches cell {cell}, past the limit of {MAX_CELLS:,} cells.")
 
 
 def _main_sheet(book: fastexcel.ExcelReader, notes: list[str]) -> str:
@@ -91,21 +89,30 @@ def _main_sheet(book: fastexcel.ExcelReader, notes: list[str]) -> str:
     return chosen
 
 
-def _grid(book: fastexcel.ExcelReader, sheet: str, name: str) -> Grid:
-    def load(kind: Literal["string", "float", "boolean"]) -> pl.DataFrame:
-        return book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=kind).to_polars()
+def _grid(book: fastexcel.ExcelReader, sheet: str, name: str, merges: list[Merge]) -> Grid:
+    def load(kind: Literal["string", "float", "boolean"]) -> fastexcel.ExcelSheet:
+        return book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=kind)
 
     def flat(frame: pl.DataFrame) -> pl.Series:
         return frame.select(pl.concat_list(pl.all())).to_series().explode()
 
-    frame = load("string")
+    loaded = load("string")
+    frame = loaded.to_polars()
     if frame.is_empty():
         raise InputError(f"The sheet {quoted(sheet)} of {name} is empty.")
     # As text, numbers come rounded to nine places; and only cells stored as numbers have a truth value.
-    texts, numbers = flat(frame), flat(load("float"))
-    stored = flat(load("boolean")).is_not_null() & numbers.is_not_null() & ~texts.is_in(["true", "false"])
+    texts, numbers = flat(frame), flat(load("float").to_polars())
+    stored = flat(load("boolean").to_polars()).is_not_null() & numbers.is_not_null() & ~texts.is_in(["true", "false"])
     stored = stored.fill_null(False)
     texts = numbers.cast(pl.String).str.strip_suffix(".0").zip_with(stored, texts)
+    if merges:
+        # A merged cell is seen, and meant, in every row that it spans.
+        origin = np.arange(len(texts)).reshape(frame.shape)
+        left = loaded.available_columns()[0].absolute_index
+        for column, top, bottom in merges:
+            if 0 <= column - left < frame.width and top < frame.height:
+                origin[top : bottom + 1, column - left] = origin[top, column - left]
+        texts, stored = texts.gather(origin.ravel()), stored.gather(origin.ravel())
     records = texts.reshape(frame.shape).arr.to_list()
     lines = np.arange(1, frame.height + 1)
     return Grid(records, lines, None, "row", stored.to_numpy().reshape(frame.shape))
