@@ -49,7 +49,7 @@ def _columns(model: Model) -> Columns:
         fitted=design.selection,
         notes="\n• ".join([size, *data_notes(model)]),
         targets=tuple(name for name in target_candidates(table) if name not in reserved),
-        classes=table.column(design.target).categories()[1] if design.classes else (),
+        classes=tuple(table.column(design.target).categories()[1]) if design.classes else (),
         roles=empty | reserved | {design.target: "target"},
         has_gaps=any(table.column(name).missing for name in design.selection.features or ()),
         search_keys=tuple(column.name.casefold() for column in table.columns),
