@@ -447,14 +447,16 @@ def logistic_hessian(Z: Floats, weights: Floats, H: Floats) -> None:
 @kernel
 def loss_along(Z: Floats, signs: Floats, margins: Floats, j: int, move: float) -> tuple[float, float]:
     """R and its slope, were coefficient j to change by `move`."""
-    total, slope = 0.0, 0.0
+    total, slope, product = 0.0, 0.0, 1.0
     for i in range(len(signs)):
         lever = signs[i] * Z[i, j]
         margin = margins[i] + move * lever
         odds = np.exp(-abs(margin))
-        total += max(-margin, 0.0) + np.log(1 + odds)
+        total, product = total + max(-margin, 0.0), product * (1 + odds)
+        if product > 1e100:
+            total, product = total + np.log(product), 1.0
         slope -= lever * (odds if margin > 0 else 1.0) / (1 + odds)
-    return total / len(signs), slope / len(signs)
+    return (total + np.log(product)) / len(signs), slope / len(signs)
 
 
 @kernel

@@ -13,6 +13,7 @@ from regviz.engine.losses import Problem
 from regviz.engine.penalties import RIDGE, Penalty
 from regviz.engine.progress import part_of
 from regviz.engine.results import Fits
+from regviz.engine.subsets import best_subsets, has_few_features
 from regviz.engine.sweeps import null_fit, refine, sweep
 from regviz.errors import Progress, ignore_progress
 
@@ -96,7 +97,11 @@ class LocalSearch:
         end = down[[-1]] if problem.wide else loosest_fit(problem, lambda _: progress(0.5))
         up = sweep(problem, penalty, rungs[::-1], end, part_of(progress, 1, 2))
         below = Ladder(problem, penalty, up[[0]], rungs[-1] / STRIDE)
-        return _Candidates.of(problem, penalty, down, up, null_fit(problem), end), below
+        found = [down, up, null_fit(problem), end]
+        if penalty.p < 0.5 and has_few_features(problem):  # Near p = 0, the best subsets are the fits to beat.
+            subsets = best_subsets(problem).w
+            found.append(Fits.exact(np.zeros(len(subsets)), subsets))
+        return _Candidates.of(problem, penalty, *found), below
 
     def solve(self, lambdas: Floats, progress: Progress) -> Fits:
         if self._found is None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.engine.arrays import Floats, blocks, triangle
+from regviz.engine.arrays import Floats, Indices, blocks, triangle
 from regviz.engine.losses import GramProblem, LogisticProblem, Problem, Root, WideProblem
 from regviz.engine.scaling import Moments, Scaling, centre_columns, require_squarable, spread
 from regviz.engine.slices import Slice
@@ -27,29 +27,39 @@ def prepare(
     loss: str = "squared",
     standardize: bool = True,
     *,
+    rows: Indices | None = None,
     fill: bool = True,
     copy: bool = False,
 ) -> Problem:
-    """The loss on these rows. y is 0 or 1 for logistic loss. With `fill`, a NaN in X stands for its column's mean.
+    """The loss on these data, or on some `rows` of them. y is 0 or 1 for logistic loss.
 
-    An ill-conditioned Problem reads X and y again later. Ask for a `copy` if they might change.
+    With `fill`, a NaN in X stands for its column's mean. An ill-conditioned Problem reads X and y again
+    later, so ask for a `copy` if they might change.
     """
     if loss not in LOSSES:
         raise InputError(f'loss must be "squared" or "logistic", not {loss!r}.')
     table, target = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
-    if suits_moments(len(table), table.shape[1], loss):
+    target = target if rows is None else target[rows]
+    problem: Problem
+    if suits_moments(len(target), table.shape[1], loss):
+        table = table if rows is None else table[rows]
         problem = from_moments(Moments.of(table, target, fill), standardize, lambda: (table, target))
-        require_squarable(table, problem.scaling.x_mean, problem.spread * problem.scaling.x_scale)
         if copy and (table.size < 20_000 or not problem.well_conditioned()):
             table, target = table.copy(), target.copy()  # The lambda above sees the copies.
-        return problem
-    Z, x_mean, sd = centre_columns(table, fill)
+    else:
+        problem = _from_rows(*centre_columns(table, fill, rows), target, loss, standardize)
+    if rows is None:
+        require_squarable(table, problem.scaling.x_mean, problem.spread * problem.scaling.x_scale)
+    return problem
+
+
+def _from_rows(Z: Floats, x_mean: Floats, sd: Floats, y: Floats, loss: str, standardize: bool) -> Problem:
     x_scale, factor = _scales(sd, standardize)
     Z *= factor
     sd = np.sign(sd) if standardize else sd
     if loss == "logistic":
-        return LogisticProblem(Scaling(x_mean, x_scale), Z, target.copy(), sd)
-    centred, y_mean, y_sd = centre_columns(target[:, None])
+        return LogisticProblem(Scaling(x_mean, x_scale), Z, y.copy(), sd)
+    centred, y_mean, y_sd = centre_columns(y[:, None])
     y_scale, factor = _scales(y_sd, standardize)
     return WideProblem(Scaling(x_mean, x_scale, float(y_mean[0]), float(y_scale[0])), Z, centred[:, 0] * factor, sd)
 

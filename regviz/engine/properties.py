@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.engine.arrays import Floats, Mask
 from regviz.engine.dual import row_gram
-from regviz.engine.exact import full_rank, independent, spectrum
+from regviz.engine.exact import independent, remembered, spectrum
 from regviz.engine.losses import Problem, RowProblem
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Trace
@@ -13,7 +13,9 @@ from regviz.errors import Progress
 
 def is_unique(problem: Problem, penalty: Penalty, lam: float, w: Floats, b: float) -> bool:
     """False when features that are tied for a place in the fit could trade it among themselves."""
-    if (penalty.convex and not penalty.is_lasso) or not w.any() or full_rank(problem):
+    if (penalty.convex and not penalty.is_lasso) or not w.any():
+        return True
+    if remembered(problem, "well conditioned", problem.well_conditioned):
         return True
     if penalty.is_lasso:
         tied = (w != 0) | (np.abs(problem.gradient(w, b)) >= lam * (1 - 1e-7))

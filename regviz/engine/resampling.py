@@ -38,7 +38,7 @@ def selection_frequency(
     for turn in range(resamples):
         progress(turn / resamples)
         rows = np.sort(np.concatenate([rng.choice(pool, len(pool)) for pool in pools]))
-        problem = prepare(table[rows], target[rows], loss, standardize)
+        problem = prepare(table, target, loss, standardize, rows=rows)
         if penalty.makes_zeros:
             counts += Solver(problem, penalty).fits(grid, part_of(progress, turn, resamples)).w != 0
         elif problem.pull.any():  # A coefficient that underflows is still not zero.

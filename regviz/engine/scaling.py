@@ -56,23 +56,24 @@ def typical_row(X: Floats, y: Floats) -> Floats:
     return row
 
 
-def centre_columns(X: Floats, fill: bool = True) -> tuple[Floats, Floats, Floats]:
-    """A centred copy of X with its missing cells filled, and the columns' means and sds."""
-    shift = typical_row(X, X[:, 0])[:-1] if np.isnan(X[0]).any() else X[0]
+def centre_columns(X: Floats, fill: bool = True, rows: Indices | None = None) -> tuple[Floats, Floats, Floats]:
+    """A centred copy of X, or of some rows, with its missing cells filled, and the columns' means and sds."""
+    own = None if rows is None else X.take(rows, axis=0)
+    chosen = X if own is None else own
+    shift = typical_row(chosen, chosen[:, 0])[:-1] if np.isnan(chosen[0]).any() else chosen[0].copy()
     with np.errstate(invalid="ignore", over="ignore"):
-        centred = np.subtract(X, shift, order="C")
+        centred = np.subtract(chosen, shift, out=own, order="C")
         offset = centred.mean(axis=0)
         gappy = fill and np.isnan(offset).any()
         if gappy:
             missing = np.isnan(centred)
             centred[missing] = 0.0
-            offset = centred.sum(axis=0) / np.maximum(len(X) - missing.sum(axis=0), 1)
+            offset = centred.sum(axis=0) / np.maximum(len(centred) - missing.sum(axis=0), 1)
         centred -= offset
         if gappy:
             centred[missing] = 0.0
         mean = shift + offset
-        sd = spread(mean, np.einsum("ij,ij->j", centred, centred) / len(X))
-    require_squarable(X, mean, sd)
+        sd = spread(mean, np.einsum("ij,ij->j", centred, centred) / len(centred))
     return centred, mean, sd
 
 

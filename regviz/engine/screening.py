@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices
+from regviz.engine.arrays import Floats, Indices, Mask
+from regviz.engine.kernels import logistic_jumps
 from regviz.engine.kernels_wide import add_product
-from regviz.engine.losses import RowProblem
+from regviz.engine.losses import LogisticProblem, RowProblem
 from regviz.engine.penalties import Penalty
 
 ANCHORS = 6
@@ -31,8 +32,8 @@ class Check:
 
     def missed(self, k: int, most: int) -> Indices:
         """The features that fit k needed most."""
-        worst = np.argsort(-self.urgencies[k])[:most]
-        return self.suspects[worst[self.urgencies[k, worst] > 1]]
+        needed = np.flatnonzero(self.urgencies[k] > 1)
+        return self.suspects[needed[np.argsort(-self.urgencies[k, needed])[:most]]]
 
     def outlook(self, k: int) -> Floats:
         """Each feature's likely urgency a little after fit k, for ranking."""
@@ -55,7 +56,8 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
     )
     thetas = problem.residuals(scores) / thresholds[:, None]
     stiffness = 1.0 if penalty.convex else problem.unit ** (2 * (1 - power) / (2 - power))
-    anchors = np.unique(np.arange(ANCHORS) * (count - 1) // (ANCHORS - 1))
+    # A path that jumps strays too far from its chords.
+    anchors = np.unique(np.arange(ANCHORS) * (count - 1) // (ANCHORS - 1)) if penalty.convex else np.arange(count)
     at_anchors = np.zeros((len(anchors), problem.n_features))
     add_product(thetas[anchors], problem.Z, at_anchors)
     np.abs(at_anchors, out=at_anchors)
@@ -67,14 +69,28 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
     bounds = at_anchors.max(axis=0) + (distance * problem.n_rows**0.5) * problem.spread
     bounds[working] = 0.0
     suspects = np.flatnonzero(bounds > stiffness)
-    if 4 * len(suspects) > problem.n_features:
+    if len(anchors) == count:
+        urgencies = at_anchors[:, suspects]
+    elif 4 * len(suspects) > problem.n_features:
         urgencies = np.abs((thetas @ problem.Z)[:, suspects])
     else:
         urgencies = np.abs(thetas @ problem.Z.take(suspects, axis=1))
     if not penalty.convex:
         urgencies /= np.asarray(stiffness)[suspects]
         at_anchors /= stiffness
+        if isinstance(problem, LogisticProblem):
+            for lam, row, urgency in zip(lambdas, scores, urgencies, strict=True):
+                doubtful = np.flatnonzero(urgency > 1)
+                urgency[doubtful] *= _would_jump(problem, power, lam, row, suspects[doubtful])
     return Check(suspects, urgencies, anchors, at_anchors)
+
+
+def _would_jump(problem: LogisticProblem, p: float, lam: float, scores: Floats, features: Indices) -> Mask:
+    """Which of these zeros the log-loss itself would move. Its threshold is only a cautious guess."""
+    Z, w = problem.Z.take(features, axis=1), np.zeros(len(features))
+    loss, gradient = float(problem.mean_loss(scores)), -problem.residuals(scores) @ Z
+    logistic_jumps(Z, problem.signs, w, lam, p, loss, gradient, problem.signs * scores, problem.weights(scores))
+    return w != 0
 
 
 def widen(features: Indices, urgency: Floats, extra: int) -> Indices:

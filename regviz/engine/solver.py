@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from regviz.engine.arrays import Floats, Mask
 from regviz.engine.convex import Continuation, RidgePath
-from regviz.engine.exact import full_rank, remembered, unpenalised
+from regviz.engine.exact import full_rank, unpenalised
 from regviz.engine.grids import default_grid, grid_range, log_spaced
 from regviz.engine.inputs import checked_lambdas
 from regviz.engine.lasso import LassoPath
@@ -16,7 +16,7 @@ from regviz.engine.nonconvex import SMALL_LAMBDA, GlobalSearch, LocalSearch, loo
 from regviz.engine.penalties import Penalty
 from regviz.engine.properties import degrees_of_freedom, is_unique, underflowed
 from regviz.engine.results import Fits, Solution, Trace
-from regviz.engine.subsets import MAX_EXACT_FEATURES, BestSubsets
+from regviz.engine.subsets import best_subsets, has_few_features
 from regviz.engine.sweeps import null_fit
 from regviz.errors import InputError, Progress, ignore_progress
 
@@ -43,7 +43,7 @@ class Solver:
         self.problem, self.penalty = problem, penalty
         varying = np.count_nonzero(problem.spread)
         self._counts = penalty.form[1] == 0
-        self._subsets = self._counts and isinstance(problem, GramProblem) and varying <= MAX_EXACT_FEATURES
+        self._subsets = self._counts and has_few_features(problem)
         self.local = not (penalty.convex or self._subsets or varying <= 2 or problem.constant_target)
         """Whether fits at λ > 0 are only known to be coordinate-wise minima."""
         self._entries: dict[int, float | None] = {}
@@ -52,8 +52,8 @@ class Solver:
     @lazy
     def _method(self) -> Method:
         problem, penalty = self.problem, self.penalty
-        if self._subsets and isinstance(problem, GramProblem):
-            return remembered(problem, "subsets", lambda: BestSubsets(problem))
+        if self._subsets:
+            return best_subsets(problem)
         if not penalty.convex:
             return LocalSearch(problem, penalty) if self.local else GlobalSearch(problem, penalty)
         if problem.loss == "squared" and penalty.is_lasso:

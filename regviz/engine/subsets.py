@@ -3,13 +3,23 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, triangle
-from regviz.engine.exact import unpenalised
+from regviz.engine.exact import remembered, unpenalised
 from regviz.engine.kernels_subsets import search_subsets
-from regviz.engine.losses import GramProblem
+from regviz.engine.losses import GramProblem, Problem
 from regviz.engine.results import Fits
 from regviz.errors import Progress
 
 MAX_EXACT_FEATURES = 20
+
+
+def has_few_features(problem: Problem) -> bool:
+    """Whether the search is quick enough to be made."""
+    return isinstance(problem, GramProblem) and int(np.count_nonzero(problem.spread)) <= MAX_EXACT_FEATURES
+
+
+def best_subsets(problem: Problem) -> "BestSubsets":
+    assert isinstance(problem, GramProblem)
+    return remembered(problem, "subsets", lambda: BestSubsets(problem))
 
 
 class BestSubsets:

@@ -102,8 +102,7 @@ class Folds:
         self._held_out = dict(enumerate(parts))
         return Moments(np.sum([part.sums for part in parts], axis=0), shift, gappy)
 
-    @lazy
-    def problem(self) -> Problem:
+    def _whole(self) -> Problem:
         """The problem on all rows."""
         if self._tall:
             rows = self.X, self.y
@@ -114,19 +113,14 @@ class Folds:
         """The problem without fold k and, if they can be trusted, the fold's sums of products."""
         if k in self._kept:
             return self._kept[k]
-        X, y, places = self.X, self.y, self._places
-
-        def rows() -> tuple[Floats, Floats]:
-            return X[places != k], y[places != k]
-
-        if not self._tall:
-            return prepare(*rows(), self.loss, self.standardize), None
-        total = self._total
-        held = self._held_out.get(k) or Moments.within(X, y, total.shift, total.gappy, self._rows[k])
-        rest = total.without(held)
+        X, y, places, held, rest = self.X, self.y, self._places, None, None
+        if self._tall:
+            total = self._total
+            held = self._held_out.get(k) or Moments.within(X, y, total.shift, total.gappy, self._rows[k])
+            rest = total.without(held)
         if rest is None:
-            return prepare(*rows(), self.loss, self.standardize), None
-        found = from_moments(rest, self.standardize, rows), held
+            return prepare(X, y, self.loss, self.standardize, rows=np.flatnonzero(places != k)), None
+        found = from_moments(rest, self.standardize, lambda: (X[places != k], y[places != k])), held
         return self._kept.setdefault(k, found) if self._keep else found
 
     def _errors(self, k: int, problem: Problem, held: Moments | None, fits: Fits) -> Floats:
@@ -143,8 +137,11 @@ class Folds:
             if (errors > 1e-6 * (np.abs(mix) @ np.sqrt(np.abs(products.diagonal()))) ** 2).all():
                 return errors
         errors = np.zeros(len(fits))
-        for part in blocks(len(rows), 4e5 / max(len(fits), self.X.shape[1])):
-            centred, y = self.X[rows[part]][:, used] - scaling.x_mean[used], self.y[rows[part], None]
+        for part in blocks(len(rows), 2e5 / max(len(fits), self.X.shape[1])):
+            centred, y = (
+                self.X.take(rows[part], axis=0).take(used, axis=1) - scaling.x_mean[used],
+                self.y[rows[part], None],
+            )
             centred[np.isnan(centred)] = 0.0
             scores = centred @ coef.T + fits.b
             losses = log_loss((2 * y - 1) * scores) if self.loss == "logistic" else (y - scaling.y_mean - scores) ** 2
@@ -164,6 +161,7 @@ class Folds:
             train += problem.values(fits.w, fits.b) * problem.scaling.y_scale**2
             converged &= bool(fits.converged.all())
             result = CrossValidation(lambdas, errors[: k + 1], self.sizes[: k + 1], train / (k + 1), converged)
+            del problem, fits  # On wide data each is about as large as X.
             if on_fold is not None:
                 on_fold(result)
         return result
@@ -181,7 +179,7 @@ class Folds:
         """
         if lambdas is not None:
             return self._score(penalty, inputs.checked_lambdas(lambdas), progress, on_fold)
-        grid = default_grid(self.problem, penalty)
+        grid = default_grid(self._whole(), penalty)
         result = self._score(penalty, grid, lambda share: progress(0.9 * share), on_fold)
         steps = (grid[0] / grid[1]) ** np.arange(1, EXTENSION + 1)
         for turn in range(EXTENSIONS):
