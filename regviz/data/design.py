@@ -186,6 +186,9 @@ def _matrix(table: Table, features: tuple[Feature, ...], rows: Rows) -> Floats:
             f"With its indicators, {table.name} gives {len(rows):,} rows × {width:,} features, past the limit of "
             f"{MAX_COLUMNS:,} features or {MAX_CELLS:,} cells; leave out the categories with the most levels."
         )
+    numbers_only = len(rows) == table.rows and all(feature.levels is None for feature in features)
+    if numbers_only and (shared := _as_block([table.column(feature.column) for feature in features])) is not None:
+        return shared
     X = np.zeros((len(rows), width), order="F")
     taken = rows if len(rows) < table.rows else slice(None)
     start = 0
@@ -202,6 +205,21 @@ def _matrix(table: Table, features: tuple[Feature, ...], rows: Rows) -> Floats:
             raise InputError(f"{quoted(column.name)} held numbers in the fit, but {table.name} has {examples} there.")
         start += len(feature.names)
     return X
+
+
+def _as_block(columns: list[Column]) -> Floats | None:
+    """Number columns that lie side by side in the table's memory are a matrix already, and need no copy."""
+    arrays = [column.values for column in columns if column.values is not None]
+    block = arrays[0].base if len(arrays) == len(columns) else None
+    if not isinstance(block, np.ndarray) or block.shape[1:] != arrays[0].shape or not block.flags.c_contiguous:
+        return None
+    offsets = np.array([array.ctypes.data for array in arrays]) - block.ctypes.data
+    if (np.diff(offsets) != arrays[0].nbytes).any() or any(array.base is not block for array in arrays):
+        return None
+    first = offsets[0] // arrays[0].nbytes
+    shared = block[first : first + len(arrays)].T
+    shared.flags.writeable = False
+    return shared
 
 
 def _recoded(table: Table, column: Column, levels: tuple[str, ...], rows: Rows) -> Rows:
@@ -247,7 +265,9 @@ def _matrix_notes(X: Floats, names: tuple[str, ...]) -> list[str]:
     for column in np.flatnonzero(np.fmax(high, -low) > LARGEST_NUMBER):
         _check_size(names[column], X[:, column])
     notes = []
-    gaps = np.isnan(X).sum(axis=0)
+    gaps = np.zeros(X.shape[1], int)
+    for column in np.flatnonzero(np.isnan(X.sum(axis=0))):
+        gaps[column] = np.isnan(X[:, column]).sum()
     if gaps.any():
         where = listed([names[column] for column in np.argsort(-gaps, kind="stable") if gaps[column]], 3)
         notes.append(f"Filled {counted(int(gaps.sum()), 'missing cell')} with the training mean, in {where}.")

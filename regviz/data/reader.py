@@ -43,11 +43,13 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
         else:
             lines, encoding = read_lines(source, options.encoding, stage(0.05, 0.15))
             grid, separator = text_grid(lines, name, options.separator)
+            del lines
             reading = replace(reading, encoding=encoding, separator=separator)
         grid, separator = unwrapped(grid, name) or (grid, separator)
         header = find_header(grid, name, options.header_row)
         reading = replace(reading, header_row=0 if header.row is None else int(grid.lines[header.row]))
         body = read_body(grid, header, name, options, separator, stage(0.15, 0.85))
+        del grid  # a large file's text goes before its columns are made
     if not len(body.lines):
         raise InputError(f"{name} has no rows of data.")
     columns, decimal = make_columns(body, name, options, separator, stage(0.85, 1.0))

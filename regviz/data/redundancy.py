@@ -11,7 +11,7 @@ SAME = 1e-12
 """1 − |correlation| below which two columns differ by rounding alone."""
 RESTATES = 1e-4
 SAMPLE_ROWS = 2000
-BLOCK_COLUMNS = 2000
+BLOCK_COLUMNS = 200
 MAX_NOTES = 5
 Floats = NDArray[np.float64]
 
@@ -20,8 +20,8 @@ def redundancy_notes(X: Floats, y: Floats, names: tuple[str, ...], target: str) 
     """Columns are matched by a random projection of a sample of rows, and each match is checked on all rows."""
     if len(y) < 4:
         return []  # any three points are too easily in line
-    rows = np.unique(np.linspace(0, len(y) - 1, SAMPLE_ROWS).astype(int))
-    probes = np.column_stack([np.random.default_rng(0).standard_normal(len(rows)), _unit(y[rows, None])])
+    rows = np.s_[:: -(-len(y) // SAMPLE_ROWS)]
+    probes = np.column_stack([np.random.default_rng(0).standard_normal(len(y[rows])), _unit(y[rows, None])])
     blocks = range(0, X.shape[1], BLOCK_COLUMNS)
     prints = np.abs(np.vstack([_unit(X[rows, start : start + BLOCK_COLUMNS]).T @ probes for start in blocks]))
 

@@ -52,6 +52,11 @@ _TYPOGRAPHY = {
     **dict(zip("０１２３４５６７８９．，－＋％＄￥−–‐‑‒’", "0123456789.,-+%$¥-----'", strict=True)),
     **dict.fromkeys("\u00a0\u202f\u2009", " "),
 }
+_TYPOGRAPHIC = f"[{''.join(_TYPOGRAPHY)}]"
+_RESPELLED = "|".join(pattern for pattern, _ in _RESPELLINGS)
+_NOT_JUST_A_WORD = "|".join(
+    f"(?:{part})" for part in (_MISSING, _VAGUE, _BOUND, _TYPOGRAPHIC, _RESPELLED, _SIGNED, "^'")
+)
 _PADDING = " \t\r\n\x00\x1a\u00a0\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
@@ -75,11 +80,17 @@ class Cells(NamedTuple):
         return Cells(values.reshape(-1, width).T, styles.reshape(-1, width).T, signs.reshape(-1, width).T)
 
     def put(self, where: Any, cells: "Cells") -> None:
-        self.values[where], self.styles[where], self.signs[where] = cells
+        self.values[where], self.styles[where] = cells.values, cells.styles
+        if cells.signs.any() or self.signs[where].any():  # zeros that were never written take no memory
+            self.signs[where] = cells.signs
 
-    def style_counts(self) -> list[list[int]]:
+    def style_counts(self) -> NDArray[np.intp]:
         """How many cells of each style each column has."""
-        return [np.bincount(column, minlength=STYLES).tolist() for column in self.styles]
+        counts = np.zeros((len(self.styles), STYLES), np.intp)
+        for style in range(STYLES):
+            for start in range(0, self.styles.shape[1], 50_000):
+                counts[:, style] += (self.styles[:, start : start + 50_000] == style).sum(axis=1, dtype=np.uint16)
+        return counts
 
     def erase(self, where: Any) -> None:
         self.put(where, Cells.blank())
@@ -110,14 +121,21 @@ def _bare_numbers(texts: pl.Series) -> Cells:
     values = texts.cast(pl.Float64, strict=False).to_numpy(writable=True)
     finite = np.isfinite(values)
     values[~finite] = np.nan
-    marked = finite & texts.str.contains(".", literal=True).fill_null(False).to_numpy()
+    marked = finite & texts.cast(pl.Binary).bin.contains(b".").fill_null(False).to_numpy()
     styles = finite * np.uint8(PLAIN) + marked
-    size = np.abs(values)
-    suspects = np.flatnonzero(marked & (size >= 1) & (size < 1000))
-    doubtful = texts.gather(suspects).str.contains(r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$").to_numpy()
-    styles[suspects[doubtful]] = POINT_OR_GROUP
-    whole = np.flatnonzero(~marked & (values >= 1))
-    styles[whole[texts.gather(whole).str.contains(r"^0[0-9]{4,}$").to_numpy()]] = PADDED
+    # Lengths are free to ask for, and spare most cells the patterns.
+    size, length = np.abs(values), texts.str.len_bytes().fill_null(0).to_numpy()
+    beyond_units = length - (values < 0) - (size >= 10) - (size >= 100)
+    for style, pattern, suspect in (
+        (
+            POINT_OR_GROUP,
+            r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$",
+            marked & (size >= 1) & (beyond_units >= 5) & (length <= 8),
+        ),
+        (PADDED, r"^0[0-9]{4,}$", ~marked & (values >= 1) & (length >= 5)),
+    ):
+        if (rows := np.flatnonzero(suspect)).size:
+            styles[rows[texts.gather(rows).str.contains(pattern).to_numpy()]] = style
     return Cells(values, styles, np.zeros(len(values), np.uint8))
 
 
@@ -125,14 +143,18 @@ def _anything(texts: pl.Series) -> Cells:
     cells = Cells.blank(len(texts))
     cells.styles[:] = WORD
     cells.styles[texts.str.contains(_DATE).to_numpy()] = DATE
-    absent = np.flatnonzero(texts.str.contains(f"{_MISSING}|{_VAGUE}|{_BOUND}").to_numpy())
+    # One pass finds the few cells that may be more than a word or a date.
+    rows = np.flatnonzero(texts.str.contains(_NOT_JUST_A_WORD).to_numpy() & (cells.styles == WORD))
+    if not rows.size:
+        return cells
+    texts = texts.gather(rows)
     for style, pattern in ((MISSING, _MISSING), (VAGUE, _VAGUE), (BOUND, _BOUND)):
-        cells.styles[absent[texts.gather(absent).str.contains(pattern).to_numpy()]] = style
-    words = np.flatnonzero(cells.styles == WORD)
-    texts = texts.gather(words).str.strip_prefix("'")
-    if texts.str.contains(f"[{''.join(_TYPOGRAPHY)}]").any():
+        cells.styles[rows[texts.str.contains(pattern).to_numpy()]] = style
+    unread = cells.styles[rows] == WORD
+    words, texts = rows[unread], texts.filter(pl.Series(unread)).str.strip_prefix("'")
+    if texts.str.contains(_TYPOGRAPHIC).any():
         texts = texts.str.replace_many(_TYPOGRAPHY)
-    if texts.str.contains(r"^=|-$|- |-[^\w]|\d[dD][-+]").any():
+    if texts.str.contains(_RESPELLED).any():
         for pattern, spelling in _RESPELLINGS:
             texts = texts.str.replace(pattern, spelling)
     signed = texts.str.contains(_SIGNED)

@@ -39,18 +39,18 @@ def make_columns(
     codes = trimmed(pl.Series(options.missing, dtype=pl.String))
     missing_numbers = classify(codes).values
     kinds: dict[int, Kind] = {}
-    counts = body.cells.style_counts()
+    counts = body.cells.style_counts().tolist()
     for index, name in enumerate(names):
         progress(0.3 * index / len(names))
         if index in body.texts and len(codes):
             _mark_missing(body, index, body.texts[index].str.to_lowercase().is_in(codes.str.to_lowercase().implode()))
-            counts[index] = body.cells.at(np.s_[index : index + 1]).style_counts()[0]
+            counts[index] = body.cells.at(np.s_[index : index + 1]).style_counts()[0].tolist()
         if body.names[index] or any(counts[index][MISSING:]):
             guess = guess_kind(body, index, name, counts[index])
             kinds[index] = guess if guess == "empty" else cast(Kind, chosen.get(name, guess))
     numbers = {index: names[index] for index, kind in kinds.items() if kind == "number"}
     decimal = settle_decimals(body, numbers, counts, options, separator)
-    signed = body.cells.signs.any(axis=1)
+    signed = body.cells.signs.max(axis=1)
     columns = []
     suspects: dict[float, list[str]] = {}
     for index, kind in kinds.items():

@@ -30,6 +30,9 @@ def text_grid(lines: pl.Series, name: str, separator: str | None) -> tuple[Grid,
         raise InputError(f"{name} is empty.")
     records = lines.filter(pl.Series(kept))
     dialect = find_dialect(records, separator)
+    for padding in {",", ";"} - {dialect.separator}:
+        if records[0].endswith(padding * 2):  # a spreadsheet saved the file again, with empty columns of its own
+            records = records.str.strip_chars_end(padding)
     if dialect.backslash_escapes:
         records = records.str.replace_many(["\\\\", '\\"'], ["\\\\", '""'])
     if dialect.separator == SPACES:
@@ -104,13 +107,15 @@ def _split(records: pl.Series, dialect: Dialect) -> pl.Series:
 
 
 def _split_regular(records: pl.Series, dialect: Dialect) -> pl.Series:
-    """Where quotes only wrap fields, an odd count of them so far means "inside": far faster than a pattern."""
-    data = np.frombuffer(records.str.join(_RECORD_END).cast(pl.Binary).item(), np.uint8).copy()
-    quotes = data == ord(dialect.quote)
-    inside = np.logical_xor.accumulate(quotes)
-    data[(data == ord(dialect.separator)) & ~inside] = ord(_FIELD_END)
-    doubled = quotes & inside & np.append(False, quotes[:-1])
-    text = pl.Series([data[~quotes | doubled].tobytes()]).cast(pl.String)
+    """Where quotes only wrap fields, every other stretch between them is outside: far faster than a pattern."""
+    stretches = records.str.join(_RECORD_END).str.split(dialect.quote).explode()
+    position = pl.int_range(pl.len())
+    doubled_quote = (pl.first() == "") & position.is_between(1, pl.len() - 2)
+    outside = pl.first().str.replace_all(dialect.separator, _FIELD_END, literal=True)
+    parts = (
+        pl.when(position % 2 == 1).then(pl.first()).when(doubled_quote).then(pl.lit(dialect.quote)).otherwise(outside)
+    )
+    text = stretches.to_frame().select(parts.str.join("")).to_series()
     return text.str.split(_RECORD_END).explode().str.split(_FIELD_END)
 
 

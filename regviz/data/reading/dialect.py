@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-import clevercsv
 import polars as pl
 
 from regviz.data.options import SEPARATOR_NAMES, SPACES
@@ -29,11 +28,15 @@ def find_dialect(lines: pl.Series, chosen: str | None) -> Dialect:
     candidates = [_checked(chosen)] if chosen is not None else _candidates(sample)
     # CleverCSV is slow on long lines, and their first fields tell it enough.
     start = "\n".join(match[0][:600] for line in sample[-25:] if (match := _FIRST_FIELDS.match(line)))
-    found = clevercsv.Detector().detect(start.replace("\0", ""), delimiters=candidates) if start.strip("\0") else None
-    separator = found.delimiter if found and found.delimiter in candidates else candidates[0]
-    single_quotes = bool(found and found.quotechar == "'") and _wraps_fields(start, separator)
+    separator, quote = candidates[0], '"'
+    if start.strip("\0") and (len(candidates) > 1 or _wraps_fields(start, separator)):
+        import clevercsv  # slow to import, and most files leave nothing to choose
+
+        found = clevercsv.Detector().detect(start.replace("\0", ""), delimiters=candidates)
+        separator = found.delimiter if found and found.delimiter in candidates else separator
+        quote = "'" if found and found.quotechar == "'" and _wraps_fields(start, separator) else quote
     escapes = any(re.search(rf'\\"[^{re.escape(separator)}"]', line) for line in sample if '\\"' in line)
-    return Dialect(separator, "'" if single_quotes else '"', escapes)
+    return Dialect(separator, quote, escapes)
 
 
 def _checked(chosen: str) -> str:

@@ -13,6 +13,8 @@ from regviz.data.reading.cells import EMPTY, PLAIN, Cells, classify, trimmed
 from regviz.errors import Progress, ignore_progress
 
 BLOCK_CELLS = 200_000
+MIN_BLOCK_ROWS = 8
+"""Enough to fill a cache line of each column, however wide the table."""
 KEPT_CELLS = 30_000_000
 FEW_COLUMNS = 30
 Indices = NDArray[np.intp]
@@ -115,7 +117,7 @@ class Grid:
 
 def _in_blocks(work: Callable[[slice], Result], rows: int, width: int, progress: Progress) -> Iterator[Result]:
     """Run `work` over blocks of rows on a few threads, which is worthwhile because polars releases the GIL."""
-    step = max(1, BLOCK_CELLS // width)
+    step = max(MIN_BLOCK_ROWS, BLOCK_CELLS // width)
     blocks = [slice(start, start + step) for start in range(0, rows, step)]
     pool = ThreadPoolExecutor(min(4, pl.thread_pool_size()))
     try:

@@ -133,7 +133,8 @@ class _Head:
     def _is_sentence(self, index: int) -> bool:
         """A title with commas in it has a blank line below, or spaces after them that the data lacks."""
         row, last = self.rows[index], self.rows[-1]
-        if row < last and self.grid.lines[self.rows[index + 1]] - self.grid.lines[row] > 1:
+        spaced = any(" " in text for text in self.grid.row(row))
+        if spaced and row < last and self.grid.lines[self.rows[index + 1]] - self.grid.lines[row] > 1:
             return not self.grid.split or "\n" not in self.grid.records[int(row)]
         bare = [re.sub(r'"[^"]*"', "", self.grid.records[int(at)]) for at in (row, last) if self.grid.split]
         return bool(bare) and ", " in bare[0] and ", " not in bare[1]

@@ -14,7 +14,9 @@ FEW_NUMBERS = 12
 """Up to this many distinct numbers, mixed with words, may be the levels of a category: 0, 1, 2, 3+."""
 STRAYS = (BOUND, WORD, DATE)
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "AF", "OC", "ZA"}
-_WITH_UNIT = re.compile(rf"[-+]?[\d.,]+(?: ?({UNIT})| ([^\W\d_][^\s\d]{{1,11}}(?: [^\s\d]{{1,5}})?))")
+_WITH_UNIT = re.compile(
+    rf"[-+−]?[$€£]?[\d.,]+(?: ?({UNIT}|/[a-z]+[²³2]?)| ([^\W\d_][^\s\d]{{1,11}}(?: [^\s\d]{{1,5}})?))"
+)
 
 
 def guess_kind(body: Body, index: int, name: str, count: list[int]) -> Kind:
@@ -29,7 +31,7 @@ def guess_kind(body: Body, index: int, name: str, count: list[int]) -> Kind:
     if index in body.declared:
         return body.declared[index]
     values, styles, _ = body.cells.at(index)
-    if count[PADDED] and body.texts[index].filter(pl.Series(styles >= PLAIN)).str.len_bytes().n_unique() == 1:
+    if count[PADDED] and _are_codes(body.texts[index].filter(pl.Series(styles >= PLAIN))):
         return "category"
     if not strays:
         return "number"
@@ -55,6 +57,11 @@ def strays_of(body: Body, index: int) -> str:
     """The cells of a column that are neither numbers nor missing, and where they stand."""
     rows = np.flatnonzero(np.isin(body.cells.styles[index], STRAYS))
     return f"{listed(body.texts[index].gather(rows).unique(maintain_order=True).to_list(), 3)} ({body.place(rows)})"
+
+
+def _are_codes(digits: pl.Series) -> bool:
+    """Postcodes fill their width. Amounts padded with zeros mostly don't."""
+    return digits.str.len_bytes().n_unique() == 1 and digits.str.starts_with("00").sum() < len(digits) / 4
 
 
 def _reclaim_levels(body: Body, index: int, count: list[int]) -> bool:

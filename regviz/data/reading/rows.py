@@ -38,7 +38,7 @@ def read_body(
 
     # Only words need their text kept, and numbers that the user wants read as words: 01 is then not 1.
     as_words = [tidy(column) for column, kind in options.kinds if kind != "number"]
-    counts = np.array(scan.cells.style_counts())
+    counts = scan.cells.style_counts()
     numeric = counts[:, DATE:].sum(axis=1) > counts[:, WORD]
     wordy = counts[:, BOUND:PLAIN].any(axis=1) | (counts[:, PADDED] > 0) | ((counts[:, MISSING] > 0) & ~numeric)
     columns = np.flatnonzero(

@@ -62,9 +62,9 @@ def _unlabelled_totals(body: Body, rows: NDArray[np.intp], numeric: NDArray[np.b
 
     def is_total(others: NDArray[np.intp], row: int) -> bool:
         # One sum may be chance, unless the cells beside it were left blank.
-        return _sums_up(
-            body, others, row, mean=False, least=1 if np.isnan(body.cells.values[numeric, row]).any() else 2
-        )
+        cells = body.cells.values[numeric, row]
+        alone = np.isnan(cells).sum() == len(cells) - 1 > 0
+        return _sums_up(body, others, row, mean=False, least=1 if alone else 2)
 
     if is_total(rows[:-1], rows[-1]) and not _sums_up(body, rows[:-2], rows[-2], mean=False):  # or else it doubles
         return [rows[-1]]
