@@ -109,6 +109,11 @@ class State:
             self._fits[penalty] = solver.at(lam)
         return self._fits[penalty]
 
+    def is_out_of_reach(self, penalty: Penalty) -> bool:
+        """Whether `penalty` gets the current fit's loss only in the limit, as ridge does that of an all-zero fit."""
+        matched = self.scene.compare == "loss" and penalty != self.penalty and self.lam > 0
+        return matched and not penalty.makes_zeros and not self.solution.w.any()
+
     def has_trace(self, penalty: Penalty) -> bool:
         return not self.quick or self.model.course(penalty).has_trace(self.lambda_range)
 

@@ -69,8 +69,8 @@ def open_window(data: Any = None, target: str | None = None) -> MainWindow:
     window.closing.connect(lambda: _open_windows.discard(window))
     if model is None:
         window.session.start()
-    if lesson is not None:
-        window.lesson.open(lesson, path)
+    if lesson is not None and path is not None:
+        window.lesson.open_file(path)
     elif data is not None:
         window.opener.open_first(scene, model, path)
     return window

@@ -59,6 +59,8 @@ class Controls(QWidget):
             group.box.entered.connect(lambda value, field=field: self.changed.emit({field: value}))
             group.box.refused.connect(self.refused)
         self.knobs = KnobRow()
+        for group in self.groups.values():
+            self.knobs.changed.connect(group.box.clearFocus)
         self.knobs.changed.connect(self.changed)
         self.knobs.gesture.connect(self.gesture)
         self.formula = Formula()

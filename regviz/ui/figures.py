@@ -18,7 +18,7 @@ from regviz.scene.frame import Frame, build_frame
 from regviz.scene.motion import sweep
 from regviz.scene.words import number
 from regviz.ui.board import Board
-from regviz.ui.drawing.canvas import Canvas, elided
+from regviz.ui.drawing.canvas import Canvas, text_width
 from regviz.ui.drawing.panel import Panel
 from regviz.ui.formula import formula_box, paint_formula
 from regviz.ui.theme import Theme
@@ -50,13 +50,16 @@ class Figure:
         if not scene.shows_objective:
             return
         y, box = self.subject.height() + FOOT * em / 2, formula_box(summary.formula, 1.2 * em)
-        paint_formula(painter, summary.formula, 0.9 * em, y + 0.36 * em, 1.2 * em, theme.colour("ink").name())
         shape = f"p = {scene.p:g}" if scene.mix is None else f"mix = {scene.mix:g}"
-        facts = " · ".join([f"{scene.symbol} = {number(self.frame.lam)}", shape, *summary.caveats, summary.zeros])
-        x = 2.5 * em + (box.width() if box else 0)
-        Canvas(painter, theme, QRectF(), np.ones(2), np.zeros(2), True).text(
-            x, y, elided(theme, facts, width - x), "ink"
-        )
+        facts = [f"{scene.symbol} = {number(self.frame.lam)}, {shape}", *summary.caveats, summary.zeros]
+        # Where there isn't room for all, the formula goes first, and then the last facts.
+        x = 0.9 * em
+        if box and x + box.width() + 2.5 * em + text_width(theme, "; ".join(facts)) <= width:
+            paint_formula(painter, summary.formula, x, y + 0.36 * em, 1.2 * em, theme.colour("ink").name())
+            x += box.width() + 1.6 * em
+        while len(facts) > 1 and x + text_width(theme, "; ".join(facts)) > width:
+            facts.pop()
+        Canvas(painter, theme, QRectF(), np.ones(2), np.zeros(2), True).text(x, y, "; ".join(facts), "ink")
 
     def image(self, scale: float = 1.0) -> QImage:
         image = QImage(self.size * scale, QImage.Format.Format_RGB32)

@@ -14,7 +14,11 @@ from regviz.ui.theme import Theme
 @lru_cache(maxsize=256)
 def _renderer(latex: str, colour: str) -> QSvgRenderer | None:
     svg = typeset(latex)
-    return None if svg is None else QSvgRenderer(QByteArray(svg.replace(f'"{INK}"', f'"{colour}"').encode()))
+    if svg is None:
+        return None
+    # With no stroke at all, Qt outlines each glyph in a PDF or an SVG.
+    svg = svg.replace("<path ", f'<path stroke="{INK}" stroke-opacity="0" stroke-width="0.001" ')
+    return QSvgRenderer(QByteArray(svg.replace(f'"{INK}"', f'"{colour}"').encode()))
 
 
 def formula_box(latex: str, size: float) -> QRectF | None:

@@ -30,6 +30,8 @@ class KnobRow(QWidget):
         self._repeating: Button | None = None
         self._repeater = QTimer(self)
         self._repeater.timeout.connect(self._repeat)
+        # A control that was moved shows a value that the Scene may never take, if a load fails or is cancelled.
+        self.changed.connect(lambda fields: self._values.clear())
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
@@ -44,7 +46,7 @@ class KnobRow(QWidget):
             for knob in self._controls.keys() - set(knobs):
                 self._controls[knob][0].hide()
                 self._controls[knob][0].deleteLater()
-                del self._values[knob]
+                self._values.pop(knob, None)
             self._controls = {knob: self._controls.get(knob) or self._make(knob) for knob in knobs}
             self._flow()
         for knob, (_, follow) in self._controls.items():

@@ -1,5 +1,6 @@
 """Getting data into the window: files, drops and pastes, and the questions that a file may raise."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ from regviz.scene.scene import Data, Scene
 from regviz.scene.sources import TableData
 from regviz.scene.starts import table_data
 from regviz.ui.banner import Answer
+from regviz.ui.session import Arrived
 
 if TYPE_CHECKING:
     from regviz.ui.window import MainWindow
@@ -58,7 +60,7 @@ class Opener(QObject):
         self.folder = path.absolute().parent
         if document.is_document(path):
             try:
-                window.lesson.open(document.load(path), path)
+                window.lesson.open_file(path)
             except InputError as error:
                 window.report(error)
             return
@@ -89,10 +91,14 @@ class Opener(QObject):
     def open_data(self, data: Data) -> None:
         self.open_scene(self._window.session.scene.with_data(data))
 
-    def open_scene(self, scene: Scene) -> None:
+    def open_scene(self, scene: Scene, then: Callable[[], object] = lambda: None) -> None:
+        def arrived(before: Scene) -> None:
+            self._arrived(before)
+            then()
+
         self._window.banner.dismiss()
         if self._may_replace_state():
-            self._window.session.replace(scene, self._arrived)
+            self._window.session.replace(scene, arrived)
         else:
             self._window.toolbar.show_scene(self._window.session.scene)
 
@@ -112,7 +118,7 @@ class Opener(QObject):
         else:
             self._window.banner.tell("The clipboard holds no table. Copy a range of cells from a spreadsheet first.")
 
-    def edit_reading(self, scene: Scene | None = None) -> None:
+    def edit_reading(self, scene: Scene | None = None, arrived: Arrived | None = None) -> None:
         from regviz.ui.import_dialog import ImportDialog
 
         scene = scene or self._window.session.scene
@@ -121,34 +127,34 @@ class Opener(QObject):
         dialog = ImportDialog(data.source, data.reading, data.selection, self._window)
         if dialog.exec():
             data = data.but(reading=dialog.options, selection=dialog.selection, only=())
-            self._window.session.replace(scene.but(data=data, lam=None))
+            self._window.session.replace(scene.but(data=data, lam=None), arrived)
         dialog.deleteLater()
 
-    def explain(self, error: InputError, scene: Scene) -> None:
-        """Say why `scene`'s table didn't load, and offer what might help."""
-        message, session = str(error), self._window.session
-        answers: list[Answer] = [("Import options…", partial(self.edit_reading, scene))]
+    def explain(self, error: InputError, scene: Scene, arrived: Arrived) -> None:
+        """Say why `scene`'s table didn't load, and offer what might help. `arrived` is the failed load's."""
+        message, replace = str(error), self._window.session.replace
+        answers: list[Answer] = [("Import options…", partial(self.edit_reading, scene, arrived))]
         if isinstance(error, SourceChanged):
-            answers = [("Locate the file…", partial(self._locate, scene))]
+            answers = [("Locate the file…", partial(self._locate, scene, arrived))]
         elif isinstance(error, Question):
             message = error.prompt
             answers[:0] = [
-                (text, partial(session.replace, scene.put("data.reading", how))) for text, how in error.answers
+                (text, partial(replace, scene.put("data.reading", how), arrived)) for text, how in error.answers
             ]
         self._window.banner.tell(message, answers)
 
-    def _locate(self, scene: Scene) -> None:
-        old = scene.get("data.source")
-        name = QFileDialog.getOpenFileName(self._window, f"Locate {old.name}", str(self.folder), OPENABLE)[0]
+    def _locate(self, scene: Scene, arrived: Arrived) -> None:
+        window, old = self._window, scene.get("data.source")
+        name = QFileDialog.getOpenFileName(window, f"Locate {old.name}", str(self.folder), OPENABLE)[0]
         if not name:
             return
         self.protect(Path(name))
 
-        def arrived(before: Scene) -> None:
-            new = self._window.session.scene.get("data.source")
-            self._window.session.history.record(before)
-            self._window.lesson.relocate(old, new)
+        def located(before: Scene) -> None:
+            new = window.session.scene.get("data.source")
+            window.lesson.relocate(old, new)
+            arrived(before)
             if new.checksum != old.checksum:
-                self._window.banner.tell(f"{new.name} differs from the data that was saved, so the fits may too.")
+                window.banner.tell(f"{new.name} differs from the data that was saved, so the fits may too.")
 
-        self._window.session.open(old.name, lambda: scene.put("data.source", Source.from_path(name)), arrived)
+        window.session.open(old.name, lambda: scene.put("data.source", Source.from_path(name)), located)

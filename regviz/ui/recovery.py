@@ -58,7 +58,7 @@ class Recovery(QObject):
     def _close(self) -> None:
         self._timer.stop()
         self.lane.close()
-        if (scene := self._window.session.scene) != Scene():
+        if (scene := self._window.lesson.interrupted or self._window.session.scene) != Scene():
             _try_to_save(Document((Step(scene),)), self.last)
         with suppress(OSError):
             self.copy.unlink(missing_ok=True)
@@ -88,12 +88,16 @@ class Recovery(QObject):
         except InputError as error:
             window.banner.tell(str(error), [("Discard it", partial(self._discard, copy))])
             return
-        steps = work.steps[:-1]
-        if steps and not window.lesson.open(work.but(steps=steps), index=len(steps) - 1, saved=False):
-            return
-        window.session.replace(work.steps[-1].scene)
-        copy.replace(self.copy)
-        self._written = work
+        # The copy stays until its state is on screen, which may wait for a table that has moved.
+        steps, scene, done = work.steps[:-1], work.steps[-1].scene, partial(self._restored, copy)
+        if not steps:
+            window.opener.open_scene(scene, done)
+        elif window.lesson.open(work.but(steps=steps), index=len(steps) - 1, saved=False):
+            window.session.replace(scene, lambda before: done())
+
+    def _restored(self, copy: Path) -> None:
+        with suppress(OSError):
+            copy.replace(self.copy)
 
     def reopen_last(self) -> None:
         self._window.opener.open_scene(document.load(self.last).steps[0].scene)

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from regviz.engine.penalties import Penalty
 from regviz.engine.warmup import warm_up
 from regviz.errors import Cancelled, InputError
 from regviz.scene.frame import Frame, build_frame
@@ -28,8 +29,9 @@ Arrived = Callable[[Scene], None]
 class Session(QObject):
     scene_changed = Signal(object)
     frame_ready = Signal(object)
-    failed = Signal(object, object)
-    """An exception, and the Scene that could not be loaded, if that is what failed."""
+    failed = Signal(object)
+    refused = Signal(object, object, object)
+    """A table didn't load: the InputError, the Scene, and the `Arrived` for another try."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -39,7 +41,8 @@ class Session(QObject):
         self.lanes = [Lane(self) for _ in range(6)]
         self.live, self.loading, self.studying, self.exporting, self._typesetting, self._warming = self.lanes
         for lane in self.lanes:
-            lane.failed.connect(self._fail)
+            lane.failed.connect(self.failed)
+        self.loading.failed.connect(self._give_up_loading)
         self._pending: Scene | None = None
         self.table_model: Model | None = None
         self._study: Study | None = None
@@ -67,7 +70,8 @@ class Session(QObject):
             # An automatic λ follows the data, and would drift while a sandbox is dragged.
             scene = scene if isinstance(scene.data, TableData) else scene.but(lam=self.frame.lam)
         if isinstance(scene.data, TableData) and any(f.startswith(("data", "standardize")) for f in fields):
-            self.replace(edited(self.latest) if same_table else scene, keep_share=set(fields) == {"standardize"})
+            scene = edited(self.latest) if same_table else scene
+            self.replace(scene, keep_share=scene.standardize != self.scene.standardize)
             return
         if same_table:
             self._pending = edited(self.latest)
@@ -91,7 +95,7 @@ class Session(QObject):
         self, name: str, make_scene: Callable[[], Scene], arrived: Arrived | None = None, keep_share: bool = False
     ) -> None:
         """Like `replace`, for a Scene that takes a while to make."""
-        previous = self.table_model
+        previous, penalty = self.table_model, self.scene.penalty
 
         def load(ticket: Ticket) -> None:
             scene = make_scene()
@@ -99,9 +103,9 @@ class Session(QObject):
                 model = build_model(scene, previous, lambda share: ticket.progress(0.8 * share))
                 survey(model, progress=lambda share: ticket.progress(0.8 + 0.2 * share))
             except InputError as error:
-                ticket.post(self._fail, error, scene)
+                ticket.post(self._refuse, error, scene, arrived or self.history.record)
             else:
-                ticket.post(self._loaded, scene, model, arrived or self.history.record, keep_share)
+                ticket.post(self._loaded, scene, model, arrived or self.history.record, keep_share, penalty)
 
         self._pending = None
         self.loading.restart(load, f"Opening {name}")
@@ -156,7 +160,9 @@ class Session(QObject):
         for lane in self.lanes:
             lane.close()
 
-    def _loaded(self, scene: Scene, model: Model, arrived: Arrived, keep_share: bool) -> None:
+    def _loaded(self, scene: Scene, model: Model, arrived: Arrived, keep_share: bool, penalty: Penalty) -> None:
+        if self._pending is None and self.scene.penalty != penalty:  # It was changed while the file was opening.
+            scene = scene.but(p=self.scene.p, mix=self.scene.mix)
         scene, self._pending = self._pending or scene, None
         if keep_share and scene.lam and self.table_model is not None:
             ratio = model.problem.lambda_top / self.table_model.problem.lambda_top
@@ -165,11 +171,13 @@ class Session(QObject):
         self._path_seconds = (0.0, 0.0) if model.problem.loss == "squared" and len(model.names) <= 30 else (1.0, 1.0)
         self._commit(scene, arrived)
 
-    def _fail(self, error: Exception, scene: Scene | None = None) -> None:
-        if scene is not None or self.sender() is self.loading:
-            self._pending = None
-            self._tell()
-        self.failed.emit(error, scene)
+    def _refuse(self, error: InputError, scene: Scene, arrived: Arrived) -> None:
+        self._give_up_loading()
+        self.refused.emit(error, scene, arrived)
+
+    def _give_up_loading(self) -> None:
+        self._pending = None
+        self._tell()
 
     def _tell(self) -> None:
         """Controls that ran ahead of a load that didn't finish go back to the truth."""

@@ -1,11 +1,12 @@
 """Sliders that jump to the pointer, with labelled ticks, and the number box that goes beside one."""
 
 import math
+import re
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QSlider
 
 from regviz.scene.model import Span
@@ -154,10 +155,22 @@ class NumberBox(QLineEdit):
             self._shown = text
             self.setText(text)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+            self.clearFocus()
+        else:
+            super().keyPressEvent(event)
+
     def _read(self) -> None:
         typed = self.text().strip()
         self.setText(self._shown)
         if typed == self._shown:
+            return
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):
+            self.refused.emit(
+                f"{typed} could mean {typed.replace(',', '')} or {typed.replace(',', '.')}; type one of those."
+            )
             return
         try:
             value = float(typed.replace(",", ".").replace("½", "0.5"))

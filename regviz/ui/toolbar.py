@@ -25,7 +25,7 @@ class Toolbar(QWidget):
         self.data = NameBox("Data", 17)
         self.data.setObjectName("data_box")
         self.data.textActivated.connect(self._choose_data)
-        self.target = NameBox("Target", 9)
+        self.target = NameBox("Target", 12)
         self.target.setObjectName("target_box")
         self.target.textActivated.connect(self._choose_target)
         self.analyse = flat_button("Analyse", window.toggle_side)

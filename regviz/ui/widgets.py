@@ -88,7 +88,7 @@ class NameBox(QComboBox):
             painter.drawPolyline([tip + QPointF(-0.27, -0.27) * em, tip, tip + QPointF(0.27, -0.27) * em])
             painter.setPen(palette.text().color())
             box.adjust(0.55 * em, 0, -1.4 * em, 0)
-            text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, int(box.width()))
+            text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, int(box.width()))
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
     def offer(self, names: Sequence[str], current: str) -> None:

@@ -44,7 +44,7 @@ class MainWindow(QMainWindow):
         self.opener, self.lesson = Opener(self), Lesson(self)
         self.toolbar, self.banner, self.lesson_bar = Toolbar(self), Banner(), LessonBar(self.lesson)
         self.board, self.side, self.controls = Board(), SidePanel(), Controls()
-        self._presenting = False
+        self._presenting = self._closing_soon = False
         self._symbol, self._formula = "λ", ""
         self._lay_out()
         self._connect()
@@ -84,6 +84,8 @@ class MainWindow(QMainWindow):
         session.scene_changed.connect(self._show_scene)
         session.frame_ready.connect(self._show_frame)
         session.failed.connect(self.report)
+        session.refused.connect(self.opener.explain)
+        session.exporting.busy_changed.connect(self._close_if_waiting)
         self.lesson.changed.connect(self._show_lesson)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
@@ -122,7 +124,7 @@ class MainWindow(QMainWindow):
         except InputError as error:
             self.report(error)
 
-    def report(self, error: BaseException, scene: Scene | None = None) -> None:
+    def report(self, error: BaseException) -> None:
         if not isinstance(error, InputError):
             log.error("Unexpected error", exc_info=error)
             where = next(
@@ -130,8 +132,6 @@ class MainWindow(QMainWindow):
             )
             cause = "there was not enough memory" if isinstance(error, MemoryError) else type(error).__name__
             self.banner.tell(f"Something went wrong ({cause}), but your work is still here.{where}")
-        elif scene is not None:
-            self.opener.explain(error, scene)
         else:
             self.banner.tell(str(error))
 
@@ -199,6 +199,8 @@ class MainWindow(QMainWindow):
 
     def _show_frame(self, frame: Frame) -> None:
         self.board.show_frame(frame)
+        if frame.scene.side is None and self.side.isVisible():
+            self.board.setFocus()  # Or Qt would hand the arrow keys to the list of data.
         self.side.show_frame(frame)
         self.controls.show_frame(frame, self.session.scene)
         self.toolbar.show_model(frame.model)
@@ -242,8 +244,15 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
             self.opener.open_path(path)
 
+    def _close_if_waiting(self) -> None:
+        if self._closing_soon and self.session.exporting.running is None:
+            self._closing_soon = False
+            QTimer.singleShot(0, self, self.close)
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.lesson.may_leave():
+        # A file that is being written is finished first; its Cancel button is on screen.
+        self._closing_soon = self.session.exporting.current is not None
+        if self._closing_soon or not self.lesson.may_leave():
             event.ignore()
             return
         self.player.stop()

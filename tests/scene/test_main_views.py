@@ -112,7 +112,7 @@ def test_with_one_feature_every_minimum_is_a_fit_and_geometry_says_it_needs_two(
         ({"lam": 6, "mix": 0.5}, "λ·mix = 3.00 < |R′(0)| = 4.00"),
         ({"lam": 3.1, "p": 0.5}, "|R′(0)| = 4.00 is below the jump threshold 4.02, so w is exactly 0."),
         ({"lam": 1, "p": 0}, "|R′(0)| = 4.00 is past the jump threshold 2.00"),
-        ({"lam": 99, "p": 2}, "shrinks to 0.0200 but never to 0"),
+        ({"lam": 99, "p": 2}, "flat at zero and |R′(0)| = 4.00, so w is not 0: it is 0.0200"),
         ({"lam": 1e9, "p": 1.01}, "w is tiny, but not 0"),
         ({"lam": 9, "symbol": "α"}, "α = 9.00 ≥"),
     ],

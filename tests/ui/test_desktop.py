@@ -3,6 +3,10 @@
 import subprocess
 import sys
 
+from regviz.data.source import Source
+from regviz.scene.document import Document, Step, load, save
+from regviz.scene.scene import Scene
+from regviz.scene.sources import TableData
 from regviz.ui.desktop import Desk
 from tests.ui.driving import change
 
@@ -77,3 +81,13 @@ def test_damaged_settings_stop_nothing(window, tmp_path):
     assert "damaged" in window.banner.message.text()
     assert desk.recent == []
     assert change(window, lam=0.2).lam == 0.2
+
+
+def test_a_crash_copy_is_kept_until_its_table_has_been_found(window, tmp_path):
+    gone = Source("big.csv", "9-00000000", str(tmp_path / "big.csv"))
+    save(Document((Step(Scene(TableData(gone), lam=0.5)),)), tmp_path / "unsaved-1.regviz")
+    Desk(window, tmp_path).recovery.offer()
+    window.banner.buttons[0].click()
+    window.wait_idle()
+    assert "no longer at" in window.banner.message.text()
+    assert load(tmp_path / "unsaved-1.regviz").steps[0].scene.lam == 0.5

@@ -136,7 +136,7 @@ def test_undo_takes_back_one_whole_drag(window):
 
 def test_a_typed_lambda_may_leave_the_sliders_range_and_nonsense_is_refused(window):
     box = window.findChild(QLineEdit, "lambda_box")
-    for typed in ("2,5e-7", "-1"):
+    for typed in ("2,5e-7", "1,000", "-1"):
         box.selectAll()
         QTest.keyClicks(box, typed)
         QTest.keyClick(box, Qt.Key.Key_Return)

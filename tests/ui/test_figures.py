@@ -79,3 +79,12 @@ def test_a_figure_never_replaces_the_input(open_window, destination):
     press(window, "Ctrl+E")
     assert table.read_text().startswith("x,y")
     assert "came from" in window.banner.message.text()
+
+
+def test_quitting_finishes_the_file_that_is_being_written(window, destination, monkeypatch, qtbot):
+    monkeypatch.setattr("regviz.ui.figures.SWEEP_FRAMES", 3)
+    gif = destination("late.gif")
+    window.commands.actions["Sweep of λ as a GIF…"].trigger()
+    window.close()
+    qtbot.waitUntil(window.isHidden, timeout=60_000)
+    assert gif.exists()

@@ -193,3 +193,53 @@ def test_a_damaged_file_leaves_the_lesson_open(window, tmp_path):
     window.opener.open_path(tmp_path / "b.regviz")
     assert "damaged" in window.banner.message.text()
     assert window.lesson.document == QUIZ
+
+
+def test_reopening_the_open_file_shows_what_was_just_saved_to_it(window, monkeypatch, saved, answers):
+    save(QUIZ, saved)
+    window.opener.open_path(saved)
+    add_step(window, monkeypatch, "Third")
+    answers += [BUTTON.Save]
+    window.opener.open_path(saved)
+    assert len(window.lesson.document.steps) == len(load(saved).steps) == 3
+
+
+def test_a_file_changed_by_another_window_is_not_replaced_unasked(open_window, monkeypatch, saved, answers):
+    save(QUIZ, saved)
+    first, second = open_window(saved), open_window(saved)
+    first.activateWindow()
+    first.wait_idle()
+    add_step(first, monkeypatch, "Third")
+    first.lesson.save()
+    answers += [BUTTON.Cancel]
+    assert not second.lesson.save()
+    assert len(load(saved).steps) == 3
+
+
+def test_a_saved_state_lets_go_of_its_file_when_other_data_arrives(window, saved, tmp_path):
+    choose(window, "Longley")
+    press(window, "Ctrl+S", "Ctrl+Z")
+    assert window.lesson.path is None
+    window.opener.open_path(saved)
+    (tmp_path / "q.csv").write_text("x\ty\n1,234\t1\n2,500\t5\n7,125\t3\n3,375\t9\n")
+    window.wait_idle()
+    window.opener.open_path(tmp_path / "q.csv")
+    window.wait_idle()
+    window.banner.buttons[0].click()
+    window.wait_idle()
+    assert (window.session.scene.data.title, window.lesson.path) == ("q.csv", None)
+
+
+def test_a_lesson_gives_back_the_analysis_that_it_interrupted(window):
+    choose(window, "Hitters")
+    analysis = change(window, lam=0.05, data__split__test_share=0.2).scene
+    window.lesson.open(QUIZ)
+    press(window, "PgDown", "PgDown")
+    window.lesson.leave()
+    window.wait_idle()
+    assert window.session.frame.scene == analysis
+
+
+def test_with_no_lesson_one_key_resets_the_sandbox(window):
+    press(window, "Shift+Up", "Right", "R")
+    assert window.session.frame.scene == Scene()

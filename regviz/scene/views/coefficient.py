@@ -38,7 +38,6 @@ class Coefficient:
     axis_title: str
     x_range: Span
     y_range: Span
-    empty_corner: str
     loss: np.ndarray
     loss_minimum: np.ndarray | None
     at_zero: float
@@ -77,7 +76,6 @@ def build(state: State) -> Coefficient:
         axis_title=f"x = {name}" + ("" if len(fit.w) == 1 else ", the rest held at the current fit"),
         x_range=x_range,
         y_range=y_range,
-        empty_corner="SW" if sum(x_range) >= 0 else "SE",
         loss=np.column_stack([xs, values]),
         loss_minimum=None if lowest is None else np.array([lowest[0], loss.value(lowest)]),
         at_zero=at_zero,
@@ -122,7 +120,7 @@ def _curve(
         line[zero] = np.nan
     current = penalty == state.penalty
     tiny = state.solution.tiny[state.selected] if current else False
-    reading = coefficient_text(minimum, tiny)
+    reading = "tends to 0" if state.is_out_of_reach(penalty) else coefficient_text(minimum, tiny)
     term = TERMS.get(penalty, "|x|ᵖ" if penalty.mix is None else "·pen(x)")
     name = penalty_name(penalty)
     return Curve(
@@ -159,7 +157,7 @@ def explain(state: State, loss: Slice) -> str:
     if not penalty.makes_zeros:
         if zero:
             return f"R′(0) = 0, the only way for a penalty that is flat at zero to leave {name} exactly 0."
-        outcome = f"is {reading}" if tiny else f"shrinks to {reading} but never to 0"
+        outcome = f"is {reading}" if tiny else f"is not 0: it is {reading}"
         return f"The penalty is flat at zero and |R′(0)| = {number(pull)}, so {name} {outcome}."
     outcome = f"so {name} is exactly 0." if zero else f"so {name} is not 0: it is {reading}."
     if not penalty.convex and not loss.quadratic:

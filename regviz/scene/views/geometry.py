@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.engine.geometry import Ellipses, GridContours, ball
-from regviz.engine.penalties import RIDGE, Penalty
+from regviz.engine.penalties import LASSO, RIDGE, Penalty
 from regviz.engine.solver import Solution, Trace
 from regviz.errors import InputError
 from regviz.scene.memo import remembered
@@ -104,6 +104,11 @@ def frame_box(model: Model, pair: tuple[int, ...]) -> np.ndarray:
     extent = survey(model)
     low, high = extent.low[list(pair)], extent.high[list(pair)]
     size = float((high - low).max()) or 1.0
+    opening = model.course(LASSO).solver.at(model.opening_lambda)
+    if (centre := model.problem.slice(opening.w, opening.b, pair).minimum()) is not None:
+        # As much of the opening contour as a modest widening allows.
+        radius = 0.8 * np.abs(centre - opening.w[list(pair)]).max()
+        low, high = np.clip(centre - radius, low - size / 2, low), np.clip(centre + radius, high, high + size / 2)
     return np.array([np.minimum(low - 0.12 * size, -0.62 * size), np.maximum(high + 0.12 * size, 0.62 * size)])
 
 
@@ -147,7 +152,7 @@ def _pane(
                 role=role_of(penalty),
                 name=penalty_name(penalty),
                 current=penalty == state.penalty,
-                lam=fit.lam,
+                lam=np.inf if state.is_out_of_reach(penalty) else fit.lam,
                 budget=float(penalty.value(point).sum()),
                 point=point,
                 readings=tuple("tiny" if fit.tiny[j] else number(fit.w[j]) for j in state.pair),

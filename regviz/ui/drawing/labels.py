@@ -96,6 +96,7 @@ class Key(Mark):
 
     entries: Sequence[Entry]
     corner: str = "NW"
+    """Or several, such as "SW SE N": the first that hides no marker."""
 
     def paint(self, canvas: Canvas) -> None:
         if not self.entries:
@@ -114,8 +115,12 @@ class Key(Mark):
             if width <= rect.width() - 4:
                 break
         height = row * len(self.entries)
-        left = rect.left() + 3 if "W" in self.corner else max(rect.right() - 3 - width, rect.left())
-        top = rect.top() + 3 if "N" in self.corner else rect.bottom() - 3 - height
+        lefts = {"W": rect.left() + 3, "E": rect.right() - 3 - width, "": rect.center().x() - width / 2}
+        places = [
+            (max(lefts[corner[1:]], rect.left()), rect.top() + 3 if corner[0] == "N" else rect.bottom() - 3 - height)
+            for corner in self.corner.split()
+        ]
+        left, top = next(((x, y) for x, y in places if _free(canvas, x, y, x + width, y + height)), places[0])
         canvas.backing(QRectF(left, top, min(width, rect.right() - left), height))
         for count, entry in enumerate(self.entries):
             x, y = left + indent, top + (count + 0.5) * row

@@ -42,7 +42,7 @@ class View(Panel):
             marks += [
                 Dots(curve.minimum, curve.role, SHAPES[curve.role], 6 if curve.current else 4.6) for curve in curves
             ]
-            marks.append(Key([self._entry(curve) for curve in reversed(curves)], part.empty_corner))
+            marks.append(Key([self._entry(curve) for curve in reversed(curves)], "SW SE N"))
         marks += slope_labels
         marks.append(Label("R(x)", _along(part.loss, part), "loss", sides="SE SW", bold=True, gap=1))
         marks += [

@@ -67,7 +67,7 @@ class View(Panel):
             marks.append(Dots(centre, "quiet" if part.sliced else "ink", size=4, hollow=True))
         if self.shows("solutions"):
             marks += [Dots(touch.point, touch.role, SHAPES[touch.role], 6 if touch.current else 5) for touch in touches]
-            marks.append(Key([self._entry(touch, frame, part) for touch in reversed(touches)]))
+            marks.append(Key([self._entry(touch, frame, part) for touch in reversed(touches)], "NW NE SE"))
         plot.marks = marks + self._labels(pane, touches, part, frame)
         plot.focus = pane.touches[0].point
         plot.handles = self._handles(touches, frame)
@@ -99,7 +99,9 @@ class View(Panel):
 
     def _entry(self, touch: Touch, frame: Frame, part: Geometry) -> Entry:
         cells = [touch.name, f"{frame.scene.symbol} = {number(touch.lam)}", f"t = {number(touch.budget)}"]
-        if not part.sliced:
+        if touch.lam == np.inf:
+            cells[1:] = [f"{frame.scene.symbol} → ∞", "t → 0"]
+        elif not part.sliced:
             cells.append(f"w = ({', '.join(touch.readings)})")
         return Entry(tuple(cells), touch.role, SHAPES[touch.role], bold=True)
 
@@ -108,7 +110,7 @@ class View(Panel):
         centre = pane.landscape.centre
         if centre is not None and self.shows("contours"):
             if part.sliced:
-                labels.append(Key([Entry(("centre of the slice",), "quiet", "circle", hollow=True)], "SW"))
+                labels.append(Key([Entry(("centre of the slice",), "quiet", "circle", hollow=True)], "SW SE"))
             else:
                 labels.append(Label("minimum of R", centre, "quiet", sides="N NE S SE E NW SW W", gap=6))
         for touch in reversed(touches):
