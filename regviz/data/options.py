@@ -1,7 +1,5 @@
 """The user's choices about a file: how to read it, and which columns to fit. `None` leaves the choice to regviz."""
 
-from typing import Self
-
 import msgspec
 
 from regviz.errors import InputError
@@ -31,9 +29,6 @@ class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknow
     missing: tuple[str, ...] = ()
     """Codes that mean "missing", beyond the usual spellings: "-200", say."""
     skip_bad_rows: bool = False
-
-    def with_kind(self, name: str, kind: str) -> Self:
-        return msgspec.structs.replace(self, kinds=tuple({**dict(self.kinds), name: kind}.items()))
 
 
 class Selection(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -28,7 +28,7 @@ def text_grid(lines: pl.Series, name: str, separator: str | None) -> tuple[Grid,
     numbers = np.flatnonzero(kept)
     if not numbers.size:
         raise InputError(f"{name} is empty.")
-    records = lines.filter(pl.Series(kept))
+    records = lines.head(len(numbers)) if kept[: len(numbers)].all() else lines.filter(pl.Series(kept))
     dialect = find_dialect(records, separator)
     for padding in {",", ";"} - {dialect.separator}:
         if records[0].endswith(padding * 2):  # a spreadsheet saved the file again, with empty columns of its own

@@ -51,13 +51,17 @@ class Grid:
     def count_fields(self, rows: Indices) -> Indices:
         return self._fields(rows)[1]
 
-    def split_once(self, width: int, progress: Progress) -> "Grid":
-        """The same grid with its fields kept for every later pass, unless it is too large for that."""
+    def split_once(self, start: int, width: int, progress: Progress) -> "Grid":
+        """The same grid with its fields kept for every later pass, unless it is too large for that.
+
+        Blocks are counted from the row `start`, as those passes count them, so that none has to join two.
+        """
         if self.split is None or len(self.records) * width > KEPT_CELLS:
             return self
-        split = self.split
-        blocks = _in_blocks(lambda block: split(self.records[block]), len(self.records), width, progress)
-        return replace(self, records=pl.concat(blocks), split=None)
+        split, body = self.split, self.records[start:]
+        head = [split(self.records[:start])] if start else []
+        blocks = _in_blocks(lambda block: split(body[block]), len(body), width, progress)
+        return replace(self, records=pl.concat([*head, *blocks]), split=None)
 
     def scan(self, rows: Indices, width: int, progress: Progress = ignore_progress) -> Scan:
         """Classify the first `width` fields of each of `rows`."""
@@ -68,13 +72,18 @@ class Grid:
             cells = classify(texts)
             if self.stored is not None:
                 cells.styles[self.stored[rows[block]].ravel() & (cells.styles > PLAIN)] = PLAIN
-            starts = np.cumsum(counts) - counts
-            position = np.arange(len(texts)) - np.repeat(starts, counts)
             scan.fields[block] = counts
-            scan.reach[block] = np.maximum.reduceat((position + 1) * (cells.styles != EMPTY), starts)
+            filled = cells.styles != EMPTY
             if (counts == width).all():
+                backwards = filled.reshape(-1, width)[:, ::-1]
+                scan.reach[block] = (
+                    width if backwards[:, 0].all() else (width - backwards.argmax(axis=1)) * backwards.any(axis=1)
+                )
                 scan.cells.put(np.s_[:, block], cells.by_column(width))
             else:
+                starts = np.cumsum(counts) - counts
+                position = np.arange(len(texts)) - np.repeat(starts, counts)
+                scan.reach[block] = np.maximum.reduceat((position + 1) * filled, starts)
                 inside = position < width
                 row = np.repeat(np.arange(len(counts)) + block.start, counts)
                 scan.cells.put((position[inside], row[inside]), cells.at(inside))

@@ -32,7 +32,7 @@ def read_body(
         names = ["", *names]
         notes.append("The header is one name short, so the first column was read as row names.")
     check_shape(name, len(rows), len(names))
-    grid = grid.split_once(len(names), lambda share: progress(0.3 * share))
+    grid = grid.split_once(header.start, len(names), lambda share: progress(0.3 * share))
     scan = grid.scan(rows, len(names), lambda share: progress(0.3 + 0.6 * share))
     body = Body(names, scan.cells, grid.lines[rows], grid.unit, notes=notes)
 
