@@ -29,7 +29,6 @@ class View(SideView):
         self.table, self.caption = QTableWidget(0, 5), Passage("About the comparison", 4, snug=True)
         quieten(self.table, "Models compared")
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
-        self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.plots = {view: flat_button(VIEWS[view].title, partial(self._show_plot, view)) for view in PLOTS}
         plots = QHBoxLayout()
         plots.addWidget(plain_label("Plot", quiet=True))
