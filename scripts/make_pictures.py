@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 import regviz
 from regviz.scene.starts import STARTS
 from regviz.ui.app import application
+from regviz.ui.figures import in_few_colours, pillow_image
 from regviz.ui.sliders import Slider
 from regviz.ui.window import MainWindow
 
@@ -18,8 +19,7 @@ FOLDER = Path(__file__).parents[1] / "docs" / "images"
 
 def snapshot(window: MainWindow) -> Image.Image:
     window.wait_idle()
-    image = window.grab().toImage()
-    return Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX")
+    return pillow_image(window.grab().toImage())
 
 
 def filmed_drag(window: MainWindow, slider: Slider, *stops: int) -> list[Image.Image]:
@@ -44,9 +44,7 @@ def main() -> None:
     pictures = [snapshot(window)]
     lam, p = window.controls.lambda_slider, window.controls.p_slider
     pictures += filmed_drag(window, lam, 520, lam.value()) + filmed_drag(window, p, 50, 170, 100)
-    sample = Image.fromarray(np.vstack([np.asarray(picture) for picture in pictures[::9]]))
-    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
-    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    first, *rest = map(in_few_colours, pictures)
     first.save(FOLDER / "drag.gif", save_all=True, append_images=rest, duration=[1500] + [90] * len(rest), loop=0)
 
     window.opener.open_data(STARTS["Hitters"]())

@@ -24,6 +24,12 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
+def complain(error: InputError) -> int:
+    """One line on standard error, and the exit status of a user's mistake."""
+    print("regviz:", "".join(c if c.isprintable() else " " for c in str(error)), file=sys.stderr)
+    return 2
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
@@ -45,8 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(command.run(parser.parse_args(words)) or 0)
     except InputError as error:
-        print("regviz:", "".join(c if c.isprintable() else " " for c in str(error)), file=sys.stderr)
-        return 2
+        return complain(error)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:

@@ -5,6 +5,8 @@ import gc
 import sys
 
 from regviz import __version__
+from regviz.cli import complain
+from regviz.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +27,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def main() -> int:
     """`regviz-app [FILE]`, which menu entries and file managers start. On Windows it has no console."""
-    return _launch(next(iter(sys.argv[1:]), None), None, from_icon=True)
+    try:
+        return _launch(next(iter(sys.argv[1:]), None), None, from_icon=True)
+    except InputError as error:
+        return complain(error)
 
 
 def _launch(file: str | None, target: str | None, from_icon: bool) -> int:

@@ -1,7 +1,7 @@
 """From a table and the user's selection to the arrays that the engine fits."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -60,6 +60,20 @@ class Design:
         if absent := [feature.column for feature in self.features if not table.find(feature.column)]:
             raise InputError(f"{table.name} lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
         return _matrix(table, self.features, np.arange(table.rows))
+
+    def trained_on(self, table: Table, training: NDArray[np.bool_]) -> "Design":
+        """The same rows, with each category's reference taken from the `training` ones, so the rest can't sway a fit."""
+        features = []
+        for feature in self.features:
+            if feature.levels is not None:
+                first = int(_recoded(table, table.column(feature.column), feature.levels, self.rows[training]).min())
+                levels = feature.levels[first], *feature.levels[:first], *feature.levels[first + 1 :]
+                feature = Feature(feature.column, levels)
+            features.append(feature)
+        if tuple(features) == self.features:
+            return self
+        names = _distinct([name for feature in features for name in feature.names])
+        return replace(self, X=_matrix(table, tuple(features), self.rows), names=names, features=tuple(features))
 
 
 def build_design(table: Table, selection: Selection) -> Design:

@@ -56,7 +56,8 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
     if not columns:
         raise InputError(f"{name} is empty.")
     progress(1.0)
-    return Table(name, len(body.lines), columns, (*notes, *body.notes), replace(reading, decimal=decimal), sheets)
+    reading = replace(reading, decimal=decimal)
+    return Table(name, len(body.lines), columns, (*notes, *body.notes), reading, sheets, body.lines)
 
 
 def _check(options: ReadOptions) -> None:

@@ -69,7 +69,9 @@ class Table:
     columns: tuple[Column, ...]
     notes: tuple[str, ...]
     reading: ReadOptions
-    sheets: tuple[str, ...] = ()
+    sheets: tuple[str, ...]
+    lines: NDArray[np.intp]
+    """Where each row is in the file, as an editor or a spreadsheet numbers it."""
 
     @cached_property
     def by_name(self) -> dict[str, Column]:

@@ -41,6 +41,9 @@ class TableOrigin:
 
 def table_rows(table: Table, data: TableData) -> Rows:
     design = _design_without_split_columns(table, data)
+    is_test = _test_rows(table, design, data.split)
+    if is_test.any():
+        design = design.trained_on(table, ~is_test)
     columns: list[int] | slice = slice(None)
     if data.only:
         if unknown := [name for name in data.only if name not in design.names]:
@@ -50,7 +53,6 @@ def table_rows(table: Table, data: TableData) -> Rows:
     names = data.only or tuple(design.names)
     if data.rescaled in names:
         X = X * np.where(np.array(names) == data.rescaled, data.factor, 1.0)
-    is_test = _test_rows(table, design, data.split)
     train = ~is_test if is_test.any() else slice(None)
     notes = design.notes
     if is_test.any():

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 FOOT = 2.6
 """The height of the line with the objective, in type sizes."""
 SWEEP_FRAMES = 41
+EXACT_COLOURS = 32
 
 
 @dataclass(frozen=True)
@@ -112,22 +113,20 @@ class Easel:
 
     def __init__(self, size: QSize, theme: Theme, parent: QWidget | None = None) -> None:
         self.board = Board()
-        self.board.setParent(parent, Qt.WindowType.Tool)
+        self.board.setParent(parent, Qt.WindowType.Window)
         self.board.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.board.set_theme(theme)
         self.board.setFixedSize(size - QSize(0, round(FOOT * theme.size)))
-        self.board.show()
 
     def figure(self, frame: Frame) -> Figure:
         self.board.show_frame(frame)
-        self.board.even_out()
+        if self.board.isHidden():  # Showing lays it out, which must wait until it has its panels.
+            self.board.show()
+            self.board.even_out()
         return Figure(self.board, frame)
 
     def picture(self, frame: Frame) -> "Image":
-        from PIL import Image
-
-        image = self.figure(frame).image()
-        return Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX")
+        return pillow_image(self.figure(frame).image())
 
 
 def save_sweep(
@@ -139,15 +138,34 @@ def save_sweep(
     progress: Progress = ignore_progress,
 ) -> None:
     """A GIF that sweeps "lam" or "p" there and back. `picture` paints a Frame, on whichever thread may do that."""
-    from PIL import Image
-
     pictures = []
     for count, scene in enumerate(sweep(frame, field, SWEEP_FRAMES)):
         progress(count / SWEEP_FRAMES)
         while (drawn := build_frame(scene, frame.model)).studies:
             drawn.studies[0].run(lambda share, count=count: progress(count / SWEEP_FRAMES))  # type: ignore[misc]
-        pictures.append(picture(drawn).quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
+        pictures.append(in_few_colours(picture(drawn)))
     with write_whole(path, inputs) as temporary:
-        pictures[0].save(
-            temporary, "GIF", save_all=True, append_images=pictures[1:] + pictures[-2:0:-1], duration=80, loop=0
-        )
+        rest = pictures[1:] + pictures[-2:0:-1]
+        pictures[0].save(temporary, "GIF", save_all=True, append_images=rest, duration=80, loop=0)
+
+
+def pillow_image(image: QImage) -> "Image":
+    from PIL import Image
+
+    return Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX")
+
+
+def in_few_colours(picture: "Image") -> "Image":
+    """For a GIF. The commonest colours stay exact, or the soft shading would merge into bands and flicker."""
+    from PIL import Image
+
+    rough = picture.quantize(255 - EXACT_COLOURS, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    indices, palette = np.array(rough), rough.getpalette() or []
+    packed = np.asarray(picture.convert("RGBX")).view(np.uint32)[..., 0]
+    colours, counts = np.unique(packed[::4, ::4], return_counts=True)
+    for colour in colours[np.argsort(-counts)[:EXACT_COLOURS]]:
+        indices[packed == colour] = len(palette) // 3
+        palette += colour.tobytes()[:3]
+    reduced = Image.fromarray(indices)
+    reduced.putpalette(palette)
+    return reduced

@@ -54,7 +54,7 @@ def _space_out(page: QTextDocument, em: int) -> None:
             cells = table.format()
             if not cells.bottomMargin():
                 cells.setCellPadding(0.35 * em)
-                cells.setBottomMargin(em)
+                cells.setMargin(0.5 * em)
                 table.setFormat(cells)
         elif layout.hasProperty(QTextFormat.Property.BlockCodeLanguage):
             layout.setLeftMargin(1.5 * em)

@@ -240,3 +240,11 @@ def test_drawn_lines_pass_through_every_sample_and_meet_zero_at_the_true_knots()
         assert np.interp(lines.x, *drawn.T) == pytest.approx(samples, abs=1e-3 * np.abs(samples).max())
     bmi = lines.points[lines.features.tolist().index(frame.model.index["bmi"])]
     assert 10 ** bmi[bmi[:, 1] == 0, 0].min() == pytest.approx(1.1729002689)
+
+
+def test_a_level_that_only_test_rows_have_does_not_change_the_fit():
+    training = "g,x,part,y\n" + "".join(f"{'bcd'[i % 3]},{i * i % 7},train,{i % 3 * 2 + i % 5}\n" for i in range(24))
+    split = Split(test_column="part", test_value="test")
+    fits = [finished_frame(Scene(table(f"{training}{level},3,test,4\n", split=split), 0.5, 2)) for level in "ab"]
+    with_new, without = ({n: w for n, w in zip(f.model.names, f.solution.w, strict=True) if w} for f in fits)
+    assert with_new == pytest.approx(without)

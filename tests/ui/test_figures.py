@@ -4,11 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFileDialog
 
+from regviz.scene.frame import finished_frame
+from regviz.scene.scene import Scene
+from regviz.scene.sources import MAIN_VIEWS
 from regviz.ui.exporting import export_figure
+from regviz.ui.figures import Easel, pillow_image
+from regviz.ui.theme import Theme
 from tests.ui.driving import change, press
 
 
@@ -57,6 +63,17 @@ def test_svg_and_pdf_are_vectors_and_names_stay_text(open_window, destination):
     assert b"/Subtype /Image" not in pdf.read_bytes()
 
 
+def test_an_svg_keeps_within_its_plots_even_where_clips_are_ignored(window, destination):
+    svg = destination("a.svg")
+    export_figure(window, "coefficient")
+    image = QImage(QSvgRenderer(str(svg)).viewBox().size() * 2, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(svg)).render(painter)  # Qt's own reader is one that ignores them.
+    drawn = np.array(pillow_image(image).convert("L")).astype(int)
+    assert (drawn[:50, 300:] == 255).all()
+    assert (drawn[60:70, 300:] < 200).any()
+
+
 def test_the_figure_goes_to_the_clipboard(window):
     press(window, "Ctrl+Shift+C")
     assert QGuiApplication.clipboard().image().width() == 2 * window.board.width()
@@ -88,3 +105,13 @@ def test_quitting_finishes_the_file_that_is_being_written(window, destination, m
     window.close()
     qtbot.waitUntil(window.isHidden, timeout=60_000)
     assert gif.exists()
+
+
+@pytest.mark.parametrize("views", [("path",), ("path", "geometry"), MAIN_VIEWS, (*MAIN_VIEWS, "budget")])
+def test_with_no_window_the_panels_still_fill_the_figure_evenly(qapp, views):
+    easel = Easel(QSize(1280, 720), Theme())
+    easel.figure(finished_frame(Scene(views=views)))
+    areas = [panel.width() * panel.height() for panel in easel.board.panels]
+    assert sum(areas) == pytest.approx(easel.board.width() * easel.board.height(), rel=0.01)
+    assert min(areas) > 0.24 * sum(areas)
+    easel.board.close()

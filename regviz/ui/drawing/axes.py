@@ -37,7 +37,7 @@ class Axis:
             return tuple((decade, _decade_text(decade)) for decade in decades)
         if self.log:
             return tuple((math.log10(v), text) for v, text in _round_ticks(10**low, 10**high, length / room) if v > 0)
-        return _round_ticks(low, high, length / room)
+        return _round_ticks(low, high, min(length / room, 7))
 
     def breadth(self, theme: Theme, span: Span | None = None) -> float:
         """The margin that it needs: a vertical axis over `span`, or else a horizontal one."""

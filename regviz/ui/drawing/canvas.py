@@ -56,6 +56,23 @@ def _pieces(pixels: np.ndarray) -> list[np.ndarray]:
     return [pixels[start + 1 : stop] for start, stop in zip([-1, *stops], stops, strict=False) if stop - start > 2]
 
 
+def _cut(line: np.ndarray, rect: QRectF) -> np.ndarray:
+    """The parts of `line` within `rect`, with NaN between them (Liang and Barsky's method)."""
+    starts, steps = line[:-1], line[1:] - line[:-1]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        crossings = (np.reshape(rect.adjusted(-1, -1, 1, 1).getCoords(), (2, 1, 2)) - starts) / steps
+        enter, leave = (
+            np.maximum(crossings.min(axis=0).max(axis=1), 0),
+            np.minimum(crossings.max(axis=0).min(axis=1), 1),
+        )
+        ends = np.stack(
+            [np.full_like(starts, np.nan), starts + enter[:, None] * steps, starts + leave[:, None] * steps], 1
+        )
+    seen = enter <= leave
+    carries_on = np.concatenate([[False], seen[:-1] & (leave[:-1] == 1)])
+    return ends[np.column_stack([seen & ~carries_on, seen & ~carries_on, seen])] if len(starts) else line
+
+
 def _dashes(line: np.ndarray, width: float) -> np.ndarray | None:
     """Straight dashes along `line`, as rows of x₁, y₁, x₂, y₂; None if there would be too many."""
     along = np.concatenate([[0.0], np.hypot(*(line[1:] - line[:-1]).T).cumsum()])
@@ -105,6 +122,8 @@ class Canvas:
         self.scale = scale
         self.offset = offset
         self.vector = vector
+        self.cutting = False
+        """Cut shapes off at the plot's edge, for readers of SVG that ignore a clip."""
         self.texts: list[tuple[str, QRectF]] = []
         """Every text painted, and where."""
         self.taken: list[tuple[float, float, float, float]] = []
@@ -122,7 +141,7 @@ class Canvas:
         if segmented and not dashed:
             ends = np.concatenate([pixels[:-1], pixels[1:]], axis=1)
             return self._segments(ends[np.isfinite(ends @ _ONES)], colour, width)
-        for piece in _pieces(pixels):
+        for piece in _pieces(_cut(pixels, self.rect) if self.cutting else pixels):
             if segmented and (dashes := _dashes(piece, width * self.theme.weight)) is not None:
                 self._segments(dashes, colour, width)
             else:

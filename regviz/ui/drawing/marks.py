@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPen, QPolygonF
 
-from regviz.ui.drawing.canvas import Canvas, pen_of, polygon
+from regviz.ui.drawing.canvas import Canvas, polygon
 
 
 class Mark:
@@ -71,11 +71,12 @@ class Fill(Mark):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, canvas.vector)
-        painter.drawPolygon(shape := polygon(canvas.pixels(self.points)))
+        pixels = canvas.pixels(self.points)
+        shape = polygon(pixels)
+        painter.drawPolygon(shape.intersected(QPolygonF(canvas.rect)) if canvas.cutting else shape)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.outline is not None:
-            painter.setPen(pen_of(canvas.theme, self.outline, 0))
-            painter.drawPolyline(shape)
+            canvas.stroke(pixels, self.outline, 0)
 
 
 @dataclass(eq=False)
@@ -90,8 +91,9 @@ class Dots(Mark):
 
     def paint(self, canvas: Canvas) -> None:
         reach = 1.3 * self.size * canvas.theme.weight
+        left, top, right, bottom = canvas.rect.getCoords()
         for x, y in canvas.pixels(self.points).reshape(-1, 2).tolist():
-            if x == x and y == y:
+            if left - reach < x < right + reach and top - reach < y < bottom + reach:
                 canvas.marker(x, y, self.shape, self.colour, self.size, self.hollow)
                 canvas.taken.append((x - reach, y - reach, x + reach, y + reach))
 
@@ -111,4 +113,5 @@ class Cloud(Mark):
         pen = QPen(colour, 2 * self.size * canvas.theme.weight)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         canvas.painter.setPen(pen)
-        canvas.painter.drawPoints(polygon(canvas.pixels(self.points[np.isfinite(self.points).all(axis=1)])))
+        pixels, (left, top, right, bottom) = canvas.pixels(self.points), canvas.rect.getCoords()
+        canvas.painter.drawPoints(polygon(pixels[((pixels >= (left, top)) & (pixels <= (right, bottom))).all(axis=1)]))

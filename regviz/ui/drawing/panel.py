@@ -194,10 +194,12 @@ class Panel(PointerView):
     def resizeEvent(self, event: QEvent | None) -> None:
         super().resizeEvent(event)
         self._caption_lines = 1
-        self.place_tools()
+        if getattr(self, "frame", None):  # pyqtgraph resizes the view before this class has set itself up.
+            self._redraw()
+            self.place_tools()
 
     def place_tools(self) -> None:
-        if tools := getattr(self, "tools", None):
+        if tools := self.tools:
             em = self.theme.size
             room = self.width() - text_width(self.theme, self.title, 1.08, True) - 3.5 * em
             width = int(min(tools.sizeHint().width(), room))

@@ -163,9 +163,11 @@ class Plot:
     def _paint(self, canvas: Canvas, marks: Sequence[Mark], with_labels: bool) -> None:
         canvas.painter.save()
         canvas.painter.setClipRect(self.rect.toAlignedRect().adjusted(1, 0, -1, -1), Qt.ClipOperation.IntersectClip)
+        canvas.cutting = canvas.vector
         for mark in marks:
             if not mark.is_text:
                 mark.paint(canvas)
+        canvas.cutting = False
         canvas.painter.restore()
         for mark in marks:
             if mark.is_text and with_labels:
