@@ -4,14 +4,15 @@ At the optimum λ·pen′(w) = Zᵀr, where r holds the rows' residuals. Up to p
 function of the scores, so the scores are the unknowns. Above 2 it is pen′ that is smooth, so w is.
 """
 
+from copy import copy
 from operator import itemgetter
 
 import numpy as np
 
 from regviz.engine.arrays import Floats, blocks
-from regviz.engine.losses import RowProblem
 from regviz.engine.penalties import Penalty, soft_threshold
 from regviz.engine.results import Fits
+from regviz.engine.row_losses import RowProblem, WideProblem
 from regviz.errors import Progress
 
 SMALLEST = 1e-300
@@ -49,7 +50,10 @@ class _Newton:
         system = np.zeros((n + 1, n + 1))
         system[:n, :n] = np.eye(n) + row_gram(self.problem.Z, give) * self.weights
         system[:n, n], system[n, :n] = -1.0, -self.weights / self.problem.bend
-        return np.asarray(np.linalg.inv(system), dtype=float)
+        try:
+            return np.asarray(np.linalg.inv(system), dtype=float)
+        except np.linalg.LinAlgError:
+            return np.zeros_like(system)  # No step, so the fit is reported as unconverged.
 
     def unmet(self, lam: float, w: Floats, scores: Floats) -> tuple[float, Floats]:
         """How far the optimality conditions are from holding, as a share of λ_top, and −∇R."""
@@ -71,13 +75,20 @@ class _InScores(_Newton):
     inverse: Floats | None = None
     """Kept from step to step, and from one λ to the next, for as long as the steps stay good."""
 
+    def __init__(self, problem: RowProblem, penalty: Penalty) -> None:
+        # At small λ squared loss's scores are nearly y, so they are measured from y to keep the residuals' digits.
+        self.origin = problem.y * isinstance(problem, WideProblem)
+        super().__init__(problem, penalty)
+        self.problem = copy(problem)
+        self.problem.y = problem.y - self.origin
+
     def _judge(self, lam: float, x: Floats) -> tuple[float, Floats, Floats, Floats]:
         """(dual objective, x, w, the scores' mismatch). x is the scores and then b, shifted so residuals sum to 0."""
         problem = self.problem
         x = x + problem.balance(x[:-1])
         residuals = problem.residuals(x[:-1])
         w = self.coefficients(residuals @ problem.Z / lam)
-        gaps = np.append(x[:-1] - x[-1] - problem.Z @ w, 0.0)
+        gaps = np.append(x[:-1] + self.origin - x[-1] - problem.Z @ w, 0.0)
         dual = float(problem.mean_loss(x[:-1]) + residuals @ gaps[:-1] + lam * self.penalty.value(w).sum())
         return dual if np.isfinite(dual) else -np.inf, x, w, gaps
 
@@ -85,7 +96,7 @@ class _InScores(_Newton):
         return np.append(self.problem.nudged(x[:-1], step[:-1]), x[-1] + step[-1])
 
     def state(self, w: Floats, b: float) -> Floats:
-        return np.append(self.problem.scores(w, b), b)
+        return np.append(self.problem.scores(w, b) - self.origin, b)
 
     def solve(self, lam: float, trail: Trail) -> tuple[Floats, Floats, float]:
         problem, (old_lam, old) = self.problem, trail[-1]
@@ -130,7 +141,7 @@ class _InCoefficients(_Newton):
         problem, penalty = self.problem, self.penalty
         tries = [(x, problem.scores(x[:-1], x[-1])) for x in [trail[-1][1], *_extrapolated(trail, lam)]]
         x, scores = min(tries, key=lambda pair: self._cost(lam, *pair))
-        for _ in range(200):
+        for _ in range(100):
             w = x[:-1]
             unmet, pull = self.unmet(lam, w, scores)
             if self.settled(unmet, pull):

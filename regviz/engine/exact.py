@@ -1,25 +1,17 @@
 """Fits by direct linear algebra: no penalty, ridge, and the finish that ill-conditioned data need."""
 
-from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices, triangle
 from regviz.engine.logistic import maximum_likelihood
-from regviz.engine.losses import WELL_CONDITIONED, GramProblem, LogisticProblem, Problem, RowProblem
+from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.penalties import Penalty
+from regviz.engine.row_losses import LogisticProblem, RowProblem
 from regviz.errors import Progress, ignore_progress
 
 EPSILON = float(np.finfo(float).eps)
-Value = TypeVar("Value")
-
-
-def remembered(problem: Problem, key: str, compute: Callable[[], Value]) -> Value:
-    """Compute once per problem. Threads that race get equal results."""
-    if key not in problem.shared:
-        problem.shared[key] = compute()
-    return cast(Value, problem.shared[key])
 
 
 def _root(problem: Problem) -> tuple[Floats, Floats]:
@@ -49,7 +41,7 @@ def independent(problem: Problem, features: Indices) -> bool:
 
 
 def full_rank(problem: Problem) -> bool:
-    return remembered(problem, "full rank", lambda: independent(problem, np.flatnonzero(~problem.constant)))
+    return problem.remember("full rank", lambda: independent(problem, np.flatnonzero(~problem.constant)))
 
 
 def unpenalised(
@@ -58,7 +50,7 @@ def unpenalised(
     """The shortest (w, b) that minimises R using only `features`, or None if the classes are separable."""
     if features is None:
         every = np.flatnonzero(~problem.constant)
-        return remembered(problem, "unpenalised", lambda: unpenalised(problem, every, progress))
+        return problem.remember("unpenalised", lambda: unpenalised(problem, every, progress))
     w = np.zeros(problem.n_features)
     if not problem.pull[features].any():
         return w, problem.null_intercept
@@ -108,7 +100,7 @@ def spectrum(problem: Problem) -> tuple[Floats, Floats]:
         sizes, axes = np.linalg.eigh(problem.covariance(varying, varying))
         return np.maximum(sizes, 0.0), axes
 
-    return remembered(problem, "spectrum", compute)
+    return problem.remember("spectrum", compute)
 
 
 def ridge(problem: Problem, lambdas: Floats) -> Floats:
@@ -118,13 +110,13 @@ def ridge(problem: Problem, lambdas: Floats) -> Floats:
         return w
     sizes, axes = spectrum(problem)
     safe = lambdas + sizes[0] > WELL_CONDITIONED * sizes[-1]
-    shrink = 1 / (sizes + lambdas[safe, None])
+    shrink = safe[:, None] / np.maximum(sizes + lambdas[:, None], 1e-300)
     if isinstance(problem, RowProblem):
-        w[safe] = (shrink * (problem.y @ axes / problem.n_rows)) @ axes.T @ problem.Z
+        np.matmul((shrink * (problem.y @ axes / problem.n_rows)) @ axes.T, problem.Z, out=w)
     else:
-        w[np.ix_(safe, varying)] = (shrink * (problem.pull[varying] @ axes / 2)) @ axes.T
+        w[:, varying] = (shrink * (problem.pull[varying] @ axes / 2)) @ axes.T
     if not safe.all():
-        target, roots, Vt = remembered(problem, "svd", lambda: _decompose(problem, varying, np.ones(len(varying))))
+        target, roots, Vt = problem.remember("svd", lambda: _decompose(problem, varying, np.ones(len(varying))))
         w[np.ix_(~safe, varying)] = (target * roots / (roots**2 + lambdas[~safe, None])) @ Vt
     return w
 

@@ -7,9 +7,10 @@ import numpy as np
 from regviz.engine import kernels
 from regviz.engine.arrays import Floats, Indices
 from regviz.engine.exact import finish
-from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem, WideProblem
+from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.penalties import LASSO
 from regviz.engine.results import Fits
+from regviz.engine.row_losses import WideProblem
 from regviz.engine.screening import check, widen
 from regviz.errors import Progress
 

@@ -1,29 +1,18 @@
-"""The loss R(w, b) in the penalised coordinates, in the form that suits the data's shape."""
+"""The loss R(w, b) in the penalised coordinates, and its quickest form, which squared loss on tall data allows."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, cast
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, Mask, blocks
-from regviz.engine.logistic import log_loss, sigmoid, weighted_gram
+from regviz.engine.arrays import Floats, Indices, Mask
+from regviz.engine.caching import Value, lazy
 from regviz.engine.scaling import Scaling
-from regviz.engine.slices import LogisticSlice, QuadraticSlice, Slice
+from regviz.engine.slices import QuadraticSlice, Slice
 
-Value = TypeVar("Value")
 # XᵀX keeps half of a float's digits while its eigenvalues, or its Cholesky pivots, stay within this ratio.
 WELL_CONDITIONED = 1e-7
-
-
-class lazy(Generic[Value]):
-    """`functools.cached_property` without the lock that, in Python 3.11, makes all instances wait for one."""
-
-    def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self.compute, self.__doc__ = compute, compute.__doc__
-
-    def __get__(self, instance: Any, owner: type | None = None) -> Value:
-        return instance.__dict__.setdefault(self.compute.__name__, self.compute(instance))
 
 
 class Problem(ABC):
@@ -46,8 +35,13 @@ class Problem(ABC):
         """R at w = 0."""
         self.constant_target = n_rows > 0 and null_value == 0
         self.lambda_top = float(np.abs(pull).max(initial=0.0)) or 1.0
-        self.shared: dict[str, Any] = {}
-        """What solvers learn that holds for every penalty."""
+        self._remembered: dict[str, Any] = {}
+
+    def remember(self, key: str, compute: Callable[[], Value]) -> Value:
+        """Compute only once something that holds for every penalty."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return cast(Value, self._remembered[key])
 
     @lazy
     def unit(self) -> Floats:
@@ -185,137 +179,3 @@ class GramProblem(Problem):
 
     def _fingerprints(self) -> Floats:
         return np.random.default_rng(0).normal(size=(2, self.n_features)) / self.unit @ self.gram / self.n_features
-
-
-class RowProblem(Problem):
-    """A loss that is evaluated on the rows themselves, through the scores b + Zw."""
-
-    def __init__(self, scaling: Scaling, Z: Floats, y: Floats, spread: Floats, null_value: float) -> None:
-        self.Z, self.y = Z, y
-        self.n_rows = len(y)
-        pull = self.residuals(np.full(len(y), self.null_intercept)) @ Z if null_value else np.zeros(len(spread))
-        super().__init__(len(y), scaling, spread, pull, null_value)
-
-    @abstractmethod
-    def restrict(self, features: Indices) -> "RowProblem": ...
-
-    @abstractmethod
-    def residuals(self, scores: Floats) -> Floats:
-        """−∂R/∂score for each row."""
-
-    @abstractmethod
-    def nudged(self, scores: Floats, change: Floats) -> Floats:
-        """Scores moved by about `change`, in such a way that the residuals move in a straight line."""
-
-    def balance(self, scores: Floats) -> float:
-        """The constant that, added to the scores, makes their residuals sum to 0."""
-        shift, reach = 0.0, 1.0
-        low, high = -np.inf, np.inf
-        for _ in range(100):
-            excess = self.residuals(scores + shift).sum()
-            move = float(excess / max(self.weights(scores + shift).sum(), 1e-300))
-            if self.loss == "squared" or not abs(move) > 1e-8:
-                return shift + move
-            low, high = (shift, high) if move > 0 else (low, shift)
-            shift, reach = shift + min(max(move, -reach), reach), 2 * reach
-            shift = shift if low < shift < high else (low + high) / 2
-        return shift
-
-    @abstractmethod
-    def weights(self, scores: Floats) -> Floats:
-        """∂²R/∂score² for each row."""
-
-    @abstractmethod
-    def mean_loss(self, scores: Floats) -> Floats:
-        """R, from scores along the last axis."""
-
-    def scores(self, w: Floats, b: float | Floats) -> Floats:
-        """b + Zw, for one fit or a stack of them."""
-        used = np.flatnonzero(np.atleast_2d(w).any(axis=0))
-        product = w[..., used] @ self.Z[:, used].T if 16 * len(used) < self.n_features else w @ self.Z.T
-        return product + np.asarray(b)[..., None]
-
-    def values(self, w: Floats, b: Floats) -> Floats:
-        parts = blocks(len(w), 1e6 / self.n_rows)
-        return np.concatenate([self.mean_loss(self.scores(w[part], b[part])) for part in parts])
-
-    def gradient(self, w: Floats, b: float = 0.0) -> Floats:
-        return -self.residuals(self.scores(np.asarray(w, dtype=float), b)) @ self.Z
-
-    def hessian(self, w: Floats, b: float, features: Indices) -> Floats:
-        columns, weights = self.Z[:, features], self.weights(self.scores(w, b))
-        columns -= weights @ columns / weights.sum()
-        return weighted_gram(columns, weights)
-
-    def covariance(self, features: Indices, others: Indices | slice) -> Floats:
-        columns = self.Z[:, features]
-        return columns.T @ (columns if others is features else self.Z[:, others]) / self.n_rows
-
-    def _fingerprints(self) -> Floats:
-        return np.random.default_rng(0).normal(size=(2, self.n_rows)) @ self.Z / self.n_rows**0.5
-
-
-class WideProblem(RowProblem):
-    """Squared loss with more features than rows, where a features × features matrix would dwarf the data."""
-
-    def __init__(self, scaling: Scaling, Z: Floats, y: Floats, spread: Floats) -> None:
-        super().__init__(scaling, Z, y, spread, float(y @ y) / len(y))
-
-    def residuals(self, scores: Floats) -> Floats:
-        return (self.y - scores) * (2 / self.n_rows)
-
-    def nudged(self, scores: Floats, change: Floats) -> Floats:
-        return scores + change
-
-    def weights(self, scores: Floats) -> Floats:
-        return np.full(self.n_rows, 2 / self.n_rows)
-
-    def mean_loss(self, scores: Floats) -> Floats:
-        return ((self.y - scores) ** 2).mean(axis=-1)
-
-    def restrict(self, features: Indices) -> "WideProblem":
-        return WideProblem(self.scaling, self.Z.take(features, axis=1), self.y, self.spread[features])
-
-    def as_gram(self) -> GramProblem:
-        """The same loss in Gram form, for a restriction to few features."""
-        A, t = self.Z / self.n_rows**0.5, self.y / self.n_rows**0.5
-        return GramProblem(self.n_rows, self.scaling, A.T @ A, self.pull / 2, self.null_value, lambda: (A, t))
-
-
-class LogisticProblem(RowProblem):
-    """R(w, b) = mean log(1 + exp(−sign·(b + z·w))), with sign = ±1 for the row's class."""
-
-    loss = "logistic"
-
-    def __init__(self, scaling: Scaling, Z: Floats, y: Floats, spread: Floats) -> None:
-        self.signs = 2 * y - 1
-        share = float(y.mean())
-        # With one class the best intercept is infinite. Half a row of the other keeps it finite.
-        softened = min(max(share, 0.5 / (len(y) + 1)), 1 - 0.5 / (len(y) + 1))
-        self.null_intercept = float(np.log(softened / (1 - softened)))
-        self.bend = softened * (1 - softened)
-        entropy = -float(share * np.log(share) + (1 - share) * np.log(1 - share)) if 0 < share < 1 else 0.0
-        super().__init__(scaling, Z, y, spread, entropy)
-
-    def residuals(self, scores: Floats) -> Floats:
-        return self.signs * sigmoid(-self.signs * scores) / self.n_rows
-
-    def nudged(self, scores: Floats, change: Floats) -> Floats:
-        # The two classes' probabilities grow by these factors, short of reaching 0.
-        up, down = 1 + sigmoid(-scores) * change, 1 - sigmoid(scores) * change
-        return scores + np.log(np.maximum(up, 0.05) / np.maximum(down, 0.05))
-
-    def weights(self, scores: Floats) -> Floats:
-        doubt = sigmoid(-np.abs(scores))
-        return doubt * (1 - doubt) / self.n_rows
-
-    def mean_loss(self, scores: Floats) -> Floats:
-        return log_loss(self.signs * scores).mean(axis=-1)
-
-    def restrict(self, features: Indices) -> "LogisticProblem":
-        return LogisticProblem(self.scaling, self.Z.take(features, axis=1), self.y, self.spread[features])
-
-    def slice(self, w: Floats, b: float, features: Sequence[int]) -> Slice:
-        held = np.array(w, dtype=float)
-        held[list(features)] = 0.0
-        return LogisticSlice(self.signs * self.scores(held, b), self.Z[:, list(features)] * self.signs[:, None])

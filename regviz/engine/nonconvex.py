@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices
-from regviz.engine.exact import remembered, unpenalised
+from regviz.engine.exact import unpenalised
 from regviz.engine.grids import default_grid, log_spaced
 from regviz.engine.ladder import STRIDE, Ladder
 from regviz.engine.losses import Problem
@@ -26,7 +26,7 @@ def loosest_fit(problem: Problem, progress: Progress = ignore_progress) -> Fits:
     if fit is not None:
         return Fits(np.zeros(1), fit[0][None].copy(), np.array([fit[1]]), np.ones(1, dtype=bool))
     lambdas = problem.lambda_top * log_spaced(1.0, SMALL_LAMBDA, 9)
-    return remembered(problem, "loosest", lambda: sweep(problem, RIDGE, lambdas, null_fit(problem), progress)[[-1]])
+    return problem.remember("loosest", lambda: sweep(problem, RIDGE, lambdas, null_fit(problem), progress)[[-1]])
 
 
 def _best(problem: Problem, penalty: Penalty, fits: Fits, rivals: int) -> Fits:
@@ -49,7 +49,7 @@ class GlobalSearch:
         starts, ends = [], [loosest_fit(problem, progress)]
         for j in np.flatnonzero(~problem.constant):
             feature = np.array([j])
-            alone = remembered(problem, f"feature {j}", partial(problem.restrict, feature))
+            alone = problem.remember(f"feature {j}", partial(problem.restrict, feature))
             fits = refine(alone, self.penalty, lambdas, null_fit(alone)[[0] * count], progress)
             axis, end = np.eye(problem.n_features)[feature], loosest_fit(alone, progress)
             starts.append(Fits(lambdas, fits.w @ axis, fits.b, fits.converged))
@@ -80,7 +80,7 @@ class _Candidates:
         return _Candidates(fits, features, losses, penalty.value(fits.w).sum(axis=1))
 
     def best(self, lambdas: Floats) -> Indices:
-        return (self.losses + lambdas[:, None] * self.budgets).argmin(axis=1)
+        return (self.losses + np.minimum(lambdas[:, None], 1e200) * self.budgets).argmin(axis=1)
 
 
 class LocalSearch:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.engine.arrays import Floats, Indices, blocks, triangle
-from regviz.engine.losses import GramProblem, LogisticProblem, Problem, Root, WideProblem
+from regviz.engine.losses import GramProblem, Problem, Root
+from regviz.engine.row_losses import LogisticProblem, WideProblem
 from regviz.engine.scaling import Moments, Scaling, centre_columns, require_squarable, spread
 from regviz.engine.slices import Slice
 from regviz.errors import InputError

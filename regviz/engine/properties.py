@@ -4,10 +4,11 @@ import numpy as np
 
 from regviz.engine.arrays import Floats, Mask
 from regviz.engine.dual import row_gram
-from regviz.engine.exact import independent, remembered, spectrum
-from regviz.engine.losses import Problem, RowProblem
+from regviz.engine.exact import independent, spectrum
+from regviz.engine.losses import Problem
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Trace
+from regviz.engine.row_losses import RowProblem
 from regviz.errors import Progress
 
 
@@ -15,7 +16,7 @@ def is_unique(problem: Problem, penalty: Penalty, lam: float, w: Floats, b: floa
     """False when features that are tied for a place in the fit could trade it among themselves."""
     if (penalty.convex and not penalty.is_lasso) or not w.any():
         return True
-    if remembered(problem, "well conditioned", problem.well_conditioned):
+    if problem.remember("well conditioned", problem.well_conditioned):
         return True
     if penalty.is_lasso:
         tied = (w != 0) | (np.abs(problem.gradient(w, b)) >= lam * (1 - 1e-7))
@@ -41,7 +42,9 @@ def degrees_of_freedom(problem: Problem, penalty: Penalty, trace: Trace, progres
     freedom = np.zeros(len(trace.lambdas))
     for k, (lam, w, b) in enumerate(zip(trace.lambdas, trace.w, trace.b, strict=True)):
         progress(k / len(freedom))
-        give = np.where(w == 0, 0.0, 1 / np.maximum(lam * penalty.curvature(w), 1e-12 * problem.unit**2))
+        give = np.where(
+            w == 0, 0.0, 1 / np.maximum(lam * np.minimum(penalty.curvature(w), 1e200), 1e-12 * problem.unit**2)
+        )
         used = np.flatnonzero(give)
         if isinstance(problem, RowProblem) and len(used) > problem.n_rows:
             weights = problem.weights(problem.scores(w, b))

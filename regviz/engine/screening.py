@@ -7,8 +7,8 @@ import numpy as np
 from regviz.engine.arrays import Floats, Indices, Mask
 from regviz.engine.kernels import logistic_jumps
 from regviz.engine.kernels_wide import add_product
-from regviz.engine.losses import LogisticProblem, RowProblem
 from regviz.engine.penalties import Penalty
+from regviz.engine.row_losses import LogisticProblem, RowProblem
 
 ANCHORS = 6
 

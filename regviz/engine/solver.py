@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.engine.arrays import Floats, Mask
+from regviz.engine.caching import lazy
 from regviz.engine.convex import Continuation, RidgePath
 from regviz.engine.exact import full_rank, unpenalised
 from regviz.engine.grids import default_grid, grid_range, log_spaced
 from regviz.engine.inputs import checked_lambdas
 from regviz.engine.lasso import LassoPath
-from regviz.engine.losses import GramProblem, Problem, lazy
+from regviz.engine.losses import GramProblem, Problem
 from regviz.engine.nonconvex import SMALL_LAMBDA, GlobalSearch, LocalSearch, loosest_fit
 from regviz.engine.penalties import Penalty
 from regviz.engine.properties import degrees_of_freedom, is_unique, underflowed
@@ -64,6 +65,13 @@ class Solver:
             return RidgePath(problem)
         return Continuation(problem, penalty)
 
+    @lazy
+    def _floor(self) -> float:
+        """On wide data, the λ below which rounding drowns the penalty that picks among the many perfect fits."""
+        if not self.problem.wide or not isinstance(self._method, Continuation | LocalSearch):
+            return 0.0
+        return 1e-5 * min(grid_range(self.problem, self.penalty)[1], SMALL_LAMBDA * self.problem.lambda_top)
+
     def default_lambdas(self) -> Floats:
         """100 descending, log-spaced values that suit the penalty."""
         return default_grid(self.problem, self.penalty)
@@ -88,6 +96,12 @@ class Solver:
             fits = null_fit(problem)[np.zeros(len(lambdas), dtype=np.intp)]
             fits.lambdas[:] = lambdas
             return fits
+        if lambdas[-1] < self._floor:
+            fits = self.fits(np.maximum(lambdas, self._floor), progress)
+            # Squared loss has reached its limit by there, but separable classes never do.
+            return Fits(
+                lambdas, fits.w, fits.b, fits.converged & ((lambdas >= self._floor) | (problem.loss == "squared"))
+            )
         fits = self._method.solve(lambdas, progress)
         if self._counts and problem.loss == "logistic":
             for k, w in enumerate(fits.w):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, triangle
-from regviz.engine.exact import remembered, unpenalised
+from regviz.engine.exact import unpenalised
 from regviz.engine.kernels_subsets import search_subsets
 from regviz.engine.losses import GramProblem, Problem
 from regviz.engine.results import Fits
@@ -19,7 +19,7 @@ def has_few_features(problem: Problem) -> bool:
 
 def best_subsets(problem: Problem) -> "BestSubsets":
     assert isinstance(problem, GramProblem)
-    return remembered(problem, "subsets", lambda: BestSubsets(problem))
+    return problem.remember("subsets", lambda: BestSubsets(problem))
 
 
 class BestSubsets:

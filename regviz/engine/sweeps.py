@@ -8,9 +8,10 @@ from regviz.engine import kernels
 from regviz.engine.arrays import Floats, Indices, blocks
 from regviz.engine.dual import dual_fits
 from regviz.engine.exact import finish
-from regviz.engine.losses import WELL_CONDITIONED, GramProblem, LogisticProblem, Problem, RowProblem, WideProblem
+from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Fits
+from regviz.engine.row_losses import LogisticProblem, RowProblem, WideProblem
 from regviz.engine.screening import check, widen
 from regviz.errors import Progress, ignore_progress
 

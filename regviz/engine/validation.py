@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from regviz.engine import inputs
 from regviz.engine.arrays import Floats, Indices, blocks
+from regviz.engine.caching import lazy
 from regviz.engine.grids import default_grid
 from regviz.engine.logistic import log_loss
-from regviz.engine.losses import lazy
 from regviz.engine.penalties import LASSO, Penalty
 from regviz.engine.problem import Problem, from_moments, prepare, suits_moments
 from regviz.engine.progress import part_of

@@ -10,7 +10,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -103,7 +104,7 @@ def milliseconds(seconds: float) -> str:
     return f"{1e3 * seconds:,.0f}" if seconds > 0.1 else f"{1e3 * seconds:.3g}"
 
 
-def peer_runs(peer: str, case: Case, folder: Path, limit: float) -> Iterator[tuple[float, float]]:
+def peer_runs(peer: str, case: Case, folder: Path, limit: float) -> Generator[tuple[float, float], None, None]:
     """(seconds, quality) at the peer's defaults and then at ever tighter tolerances, until the time limit."""
     script = Path(__file__).with_name("solver_peers.R" if peer == "glmnet" else "solver_peers.py")
     program = {"glmnet": "Rscript", "adelie": os.environ.get("ADELIE_PYTHON")}.get(peer) or sys.executable
@@ -114,14 +115,14 @@ def peer_runs(peer: str, case: Case, folder: Path, limit: float) -> Iterator[tup
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True, bufsize=1) as process:
         assert process.stdin and process.stdout
-        timer = threading.Timer(limit, process.kill)
+        timer, deadline = threading.Timer(limit, process.kill), time.monotonic() + limit
         timer.start()
         try:
             for line in process.stdout:
                 yield float(line), case.quality(np.fromfile(folder / "fits"))
-                if not timer.finished.is_set():
+                if time.monotonic() < deadline - 0.1:
                     print(file=process.stdin)
-            if timer.finished.is_set():
+            if time.monotonic() >= deadline:
                 raise TimeoutError
         finally:
             timer.cancel()
@@ -138,14 +139,14 @@ def compare(case: Case, folder: Path) -> str:
         runs: list[tuple[float, float]] = []
         limit = 45.0 if best == np.inf else 5 + 2 * best
         try:
-            with closing(peer_runs(peer, case, folder, limit)) as results:  # type: ignore[type-var]
+            with closing(peer_runs(peer, case, folder, limit)) as results:
                 for taken, quality in results:
                     runs.append((taken, quality))
                     if quality <= ACCURACY or case.task == "half":
                         best = min(best, taken)
                     if taken >= best:
                         break
-            ending = [] if runs else ["not installed"]
+            ending = [] if runs else ["didn't run; is it installed?"]
         except TimeoutError:
             ending = [f"stopped at {limit:.0f} s"]
         if runs and runs[-1][0] < best:

@@ -120,3 +120,19 @@ def test_a_cancelled_solver_still_gives_the_same_answer(kind, loss, p):
     with pytest.raises(Cancelled):
         solver.at(0.01, cancel_half_way)
     assert (solver.at(0.01).w == expected.w).all() and 0 <= min(shares) <= max(shares) <= 1
+
+
+@pytest.mark.parametrize("penalty", PENALTIES, ids=str)
+def test_wide_data_are_fitted_perfectly_as_lambda_vanishes(penalty):
+    problem = prepare(*awkward("wide", 0))
+    fit = Solver(problem, penalty).at(1e-300)
+    assert fit.converged and problem.value(fit.w, fit.b) < 1e-8
+
+
+@pytest.mark.parametrize("penalty", PENALTIES, ids=str)
+@pytest.mark.parametrize("loss", ["squared", "logistic"])
+def test_features_that_are_all_constant_give_a_flat_path(loss, penalty):
+    solver = Solver(prepare(np.ones((4, 3)), [0, 1, 1, 1], loss), penalty)
+    trace = whole_trace(solver)
+    assert not trace.w.any() and not solver.degrees_of_freedom(trace).any() and solver.entry(0) is None
+    assert solver.at(0).b == pytest.approx(np.log(3) if loss == "logistic" else 0)
