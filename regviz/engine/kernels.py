@@ -17,6 +17,14 @@ SINGULAR = 1e-13
 
 
 @kernel
+def raised(x: float, exponent: float) -> float:
+    """x^exponent, by a square root where one will do, which is several times quicker."""
+    if abs(exponent) == 0.5:
+        return np.sqrt(x) if exponent > 0 else 1 / np.sqrt(x)
+    return x**exponent
+
+
+@kernel
 def prox(z: float, step: float, kink: float, power: float, guess: float, jump: bool) -> float:
     """The x that minimises ½(x − z)² + step·pen(x), starting from `guess` if it is any good.
 
@@ -36,7 +44,7 @@ def prox(z: float, step: float, kink: float, power: float, guess: float, jump: b
         warm = 0.0 < x < size
         x = x if warm else size
         for _ in range(100):
-            push = slope * x ** (power - 1)
+            push = slope * raised(x, power - 1)
             rise = 1 - (1 - power) * push / x
             move = (x + push - size) / rise
             if rise <= 0.0 or move >= x:
@@ -53,10 +61,10 @@ def prox(z: float, step: float, kink: float, power: float, guess: float, jump: b
         return 0.0
     # The left side is convex in log x, and each of its terms alone bounds the root.
     for attempt in range(100):
-        push = slope * x ** (power - 1)
+        push = slope * raised(x, power - 1)
         if attempt == 0 and not 0.9 * size < x + push < 1.1 * size:
             x = min(size, (size / slope) ** (1 / (power - 1)))
-            push = slope * x ** (power - 1)
+            push = slope * raised(x, power - 1)
         if x < 1e-300:
             return 0.0
         move = (size - x - push) / (x + (power - 1) * push)
@@ -78,7 +86,7 @@ def prox_each(z: Floats, step: Floats, power: float) -> Floats:
 def pen(w: float, kink: float, power: float) -> float:
     if w == 0.0:
         return 0.0
-    return kink * abs(w) + (1 - kink) * w * w if power == 2.0 else abs(w) ** power
+    return kink * abs(w) + (1 - kink) * w * w if power == 2.0 else raised(abs(w), power)
 
 
 # ---- A Cholesky factor L of G among the features order[:m], kept up as features come and go
@@ -371,7 +379,7 @@ def quadratic_fits(
     for k in range(first, len(lambdas)):
         if chained:
             extrapolate(lambdas, w, k, power > 1.0)
-        else:
+        elif m < 40:  # Only a large factor is worth lending to an unrelated start.
             m = 0
         for j in range(d):
             q[j] = c[j]

@@ -92,7 +92,9 @@ class LocalSearch:
         self._found: tuple[_Candidates, Ladder] | None = None
 
     def _search(self, progress: Progress) -> tuple[_Candidates, Ladder]:
-        problem, penalty, rungs = self.problem, self.penalty, self.rungs
+        problem, penalty = self.problem, self.penalty
+        # With many features, sweeps in double steps find fits that are all but as good.
+        rungs = self.rungs[1::2] if problem.loss == "squared" and problem.n_features > 50 else self.rungs
         down = sweep(problem, penalty, rungs, null_fit(problem), part_of(progress, 0, 2))
         end = down[[-1]] if problem.wide else loosest_fit(problem, lambda _: progress(0.5))
         up = sweep(problem, penalty, rungs[::-1], end, part_of(progress, 1, 2))

@@ -59,7 +59,10 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
     # A path that jumps strays too far from its chords.
     anchors = np.unique(np.arange(ANCHORS) * (count - 1) // (ANCHORS - 1)) if penalty.convex else np.arange(count)
     at_anchors = np.zeros((len(anchors), problem.n_features))
-    add_product(thetas[anchors], problem.Z, at_anchors)
+    if len(anchors) > ANCHORS:
+        np.matmul(thetas[anchors], problem.Z, out=at_anchors)
+    else:
+        add_product(thetas[anchors], problem.Z, at_anchors)
     np.abs(at_anchors, out=at_anchors)
     after = np.searchsorted(anchors, np.arange(count))
     chords = thetas[anchors[after - 1]] - thetas[anchors[after]]

@@ -125,7 +125,7 @@ def _screened_sweep(problem: RowProblem, penalty: Penalty, fits: Fits, first: in
 def _screened_starts(problem: RowProblem, penalty: Penalty, fits: Fits, progress: Progress) -> None:
     """Solve each fit among its own non-zeros, and again with the features that it missed, until it misses none."""
     # Log-loss is checked by trying moves, which must know each fit's own features, so its fits go singly.
-    for part in blocks(len(fits), 1 if problem.loss == "logistic" else SPAN):
+    for part in blocks(len(fits), 1 if problem.loss == "logistic" else 2 * SPAN):
         waiting = {k: np.flatnonzero(fits.w[k]) for k in range(part.start, part.stop)}
         while waiting:
             progress(part.start / len(fits))

@@ -40,7 +40,7 @@ def no_intercept(w: Array) -> Array:
 
 
 def lars_path(library: Any, task: str, X: Array, y: Array, lambdas: Array, options: dict) -> Array:
-    Z, t, alphas = standardised(X), standardised(y), lambdas / 2
+    Z, t, alphas = standardised(X, "C" if len(X) > X.shape[1] else "F"), standardised(y), lambdas / 2
     gram = Z.T @ Z if len(Z) > Z.shape[1] else None
     knots, _, w = library.lars_path(Z, t, Gram=gram, method="lasso", alpha_min=alphas[-1], max_iter=5000, copy_X=False)
     below = np.clip(np.searchsorted(-knots, -alphas), 1, len(knots) - 1)
@@ -55,11 +55,11 @@ def lasso_path(library: Any, task: str, X: Array, y: Array, lambdas: Array, opti
 
 
 def lasso_cv(library: Any, task: str, X: Array, y: Array, lambdas: Array, options: dict) -> Array:
-    return library.LassoCV(cv=10).fit(standardised(X), y).coef_
+    return library.LassoCV(cv=10).fit(standardised(X, "F"), y).coef_
 
 
 def lasso_lars_cv(library: Any, task: str, X: Array, y: Array, lambdas: Array, options: dict) -> Array:
-    return library.LassoLarsCV(cv=10).fit(standardised(X), y).coef_
+    return library.LassoLarsCV(cv=10).fit(standardised(X, "F"), y).coef_
 
 
 def adelie(library: Any, task: str, X: Array, y: Array, lambdas: Array, options: dict) -> Array:
