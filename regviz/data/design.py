@@ -62,7 +62,7 @@ class Design:
         return _matrix(table, self.features, np.arange(table.rows))
 
     def trained_on(self, table: Table, training: NDArray[np.bool_]) -> "Design":
-        """The same rows, with each category's reference taken from the `training` ones, so the rest can't sway a fit."""
+        """With each category's reference taken from the `training` rows, so that the rest can't sway a fit."""
         features = []
         for feature in self.features:
             if feature.levels is not None:

@@ -12,7 +12,7 @@ OCTANT = np.linspace(0, 1, 17)
 _STEPS = np.linspace(0, 1, 129)
 _ANGLES = 2 * np.pi * (_STEPS - 0.8 * np.sin(2 * np.pi * _STEPS) / (2 * np.pi))
 CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-GRID_STEPS = np.sinh(np.linspace(0, 4, 30)) / np.sinh(4)
+GRID_STEPS = np.sinh(np.linspace(0, 4, 25)) / np.sinh(4)
 
 
 def size_for(penalty: Penalty, amount: np.ndarray | float) -> np.ndarray:

@@ -92,7 +92,7 @@ def _predicted(values: np.ndarray, classes: tuple[str, str] | None) -> Sheet:
 
 
 def _labels(table: Table, rows: np.ndarray, fitted: Fitted) -> Sheet:
-    """Each row's number among the rows of data, its line in the file, and the first few columns that name rows in the fitted table."""
+    """Each row's number, its line in the file, and the first few columns that name rows in the fitted table."""
     sheet: Sheet = [("row", rows + 1), ("line", table.lines[rows])]
     columns = (fitted.model.table or table).columns
     naming = [c.name for c in columns if c.kind in ("text", "date") or c.left_out in ("ID", ROW_NUMBER)]

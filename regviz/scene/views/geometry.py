@@ -84,13 +84,8 @@ def build(state: State) -> Geometry:
         raise InputError("Geometry needs two features, and this data has one.")
     box = frame_box(state.model, state.pair)
     whole = len(state.model.names) == 2 and state.problem.loss == "squared"
-    if whole:
-        panes: tuple[Pane, ...] = (_pane(state, state.penalties, box, *_whole_landscape(state.model)),)
-    else:
-        panes = tuple(
-            _pane(state, (penalty,), box, *_landscape(state.model, state.fit(penalty), state.pair, box))
-            for penalty in (state.penalty, state.comparison)
-        )
+    groups = [state.penalties] if whole else [(state.penalty,), (state.comparison,)]
+    panes = tuple(_pane(state, penalties, box, whole) for penalties in groups)
     first, second = (state.model.names[j] for j in state.pair)
     return Geometry((first, second), box, panes, not whole, _caption(state, panes[0], whole))
 
@@ -116,12 +111,15 @@ def frame_box(model: Model, pair: tuple[int, ...]) -> np.ndarray:
 def _whole_landscape(model: Model) -> tuple[Ellipses | GridContours, Landscape]:
     # With nothing held fixed, any fit gives the same slice.
     anywhere = model.course(RIDGE).solver.at(model.problem.lambda_top)
-    return _landscape(model, anywhere, (0, 1), frame_box(model, (0, 1)))
+    return _landscape(model, RIDGE, anywhere.lam, (0, 1), fit=anywhere)
 
 
+@remembered
 def _landscape(
-    model: Model, fit: Solution, pair: tuple[int, ...], box: np.ndarray
+    model: Model, penalty: Penalty, lam: float, pair: tuple[int, ...], *, fit: Solution
 ) -> tuple[Ellipses | GridContours, Landscape]:
+    """The slice through `fit`, which `penalty` and `lam` name."""
+    box = frame_box(model, pair)
     loss = model.problem.slice(fit.w, fit.b, pair)
     width = float(np.ptp(box, axis=0).max())
     contours: Ellipses | GridContours
@@ -133,13 +131,12 @@ def _landscape(
     return contours, Landscape(contours.rings(spacing * RINGS), contours.centre, contours.valley)
 
 
-def _pane(
-    state: State,
-    penalties: tuple[Penalty, ...],
-    box: np.ndarray,
-    contours: Ellipses | GridContours,
-    landscape: Landscape,
-) -> Pane:
+def _pane(state: State, penalties: tuple[Penalty, ...], box: np.ndarray, whole: bool) -> Pane:
+    if whole:
+        contours, landscape = _whole_landscape(state.model)
+    else:
+        fit = state.fit(penalties[0])
+        contours, landscape = _landscape(state.model, penalties[0], fit.lam, state.pair, fit=fit)
     reach = FAR * float(np.abs(box).max())
     touches = []
     for penalty in penalties:
