@@ -1,6 +1,7 @@
 """Times regviz beside its peers and prints Markdown tables. docs/performance.md has the method and the results."""
 
 import argparse
+import os
 from importlib import import_module
 
 PARTS = ("solver", "window", "stalls", "features")
@@ -13,6 +14,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}")
+    # As in the app, and for every peer alike. It has to be set before NumPy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for part in arguments.parts or PARTS:
         import_module(f"benchmarks.{part}").run(arguments.quick)
 

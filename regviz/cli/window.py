@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import sys
 
 from regviz import __version__
@@ -34,6 +35,8 @@ def main() -> int:
 
 
 def _launch(file: str | None, target: str | None, from_icon: bool) -> int:
+    # A second BLAS thread would fight the GUI thread for a core, and on a busy machine slows a solve a hundredfold.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make little garbage but many objects, and searching them is a tenth of the launch.
     gc.disable()
     try:

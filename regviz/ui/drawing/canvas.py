@@ -48,6 +48,10 @@ def pen_of(theme: Theme, colour: str, width: float, dashed: bool = False) -> QPe
     return pen
 
 
+def edges(rect: QRectF) -> tuple[float, float, float, float]:
+    return rect.left(), rect.top(), rect.right(), rect.bottom()
+
+
 def _pieces(pixels: np.ndarray) -> list[np.ndarray]:
     gaps = np.isnan(pixels[:, 0] + pixels[:, 1])
     if not gaps.any():
@@ -60,7 +64,7 @@ def _cut(line: np.ndarray, rect: QRectF) -> np.ndarray:
     """The parts of `line` within `rect`, with NaN between them (Liang and Barsky's method)."""
     starts, steps = line[:-1], line[1:] - line[:-1]
     with np.errstate(divide="ignore", invalid="ignore"):
-        crossings = (np.reshape(rect.adjusted(-1, -1, 1, 1).getCoords(), (2, 1, 2)) - starts) / steps
+        crossings = (np.reshape(edges(rect.adjusted(-1, -1, 1, 1)), (2, 1, 2)) - starts) / steps
         enter, leave = (
             np.maximum(crossings.min(axis=0).max(axis=1), 0),
             np.minimum(crossings.max(axis=0).min(axis=1), 1),
@@ -193,4 +197,4 @@ class Canvas:
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(veil)
         self.painter.drawRoundedRect(box, 3, 3)
-        self.taken.append((box.left(), box.top(), box.right(), box.bottom()))
+        self.taken.append(edges(box))

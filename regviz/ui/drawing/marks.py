@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
-from regviz.ui.drawing.canvas import Canvas, polygon
+from regviz.ui.drawing.canvas import Canvas, edges, polygon
 
 
 class Mark:
@@ -91,7 +91,7 @@ class Dots(Mark):
 
     def paint(self, canvas: Canvas) -> None:
         reach = 1.3 * self.size * canvas.theme.weight
-        left, top, right, bottom = canvas.rect.getCoords()
+        left, top, right, bottom = edges(canvas.rect)
         for x, y in canvas.pixels(self.points).reshape(-1, 2).tolist():
             if left - reach < x < right + reach and top - reach < y < bottom + reach:
                 canvas.marker(x, y, self.shape, self.colour, self.size, self.hollow)
@@ -113,5 +113,5 @@ class Cloud(Mark):
         pen = QPen(colour, 2 * self.size * canvas.theme.weight)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         canvas.painter.setPen(pen)
-        pixels, (left, top, right, bottom) = canvas.pixels(self.points), canvas.rect.getCoords()
+        pixels, (left, top, right, bottom) = canvas.pixels(self.points), edges(canvas.rect)
         canvas.painter.drawPoints(polygon(pixels[((pixels >= (left, top)) & (pixels <= (right, bottom))).all(axis=1)]))
