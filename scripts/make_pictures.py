@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 import regviz
 from regviz.scene.starts import STARTS
 from regviz.ui.app import application
-from regviz.ui.figures import in_few_colours, pillow_image
-from regviz.ui.sliders import Slider
+from regviz.ui.files.figures import in_few_colours, pillow_image
+from regviz.ui.widgets.sliders import Slider
 from regviz.ui.window import MainWindow
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"

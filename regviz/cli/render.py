@@ -10,7 +10,7 @@ from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import finished_frame
 from regviz.scene.scene import MAX_LAMBDA
 from regviz.scene.sources import TableData
-from regviz.ui.rendering import render
+from regviz.ui.files.rendering import render
 
 FORMATS = (".png", ".svg", ".pdf", ".gif")
 

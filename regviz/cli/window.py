@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.self_test:
-        from regviz.ui.self_test import self_test
+        from regviz.ui.shell.self_test import self_test
 
         return self_test()
     # Started from an icon there is nobody to read standard error, so a bad file is reported in the window.
@@ -40,7 +40,7 @@ def _launch(file: str | None, target: str | None, from_icon: bool) -> int:
     # Imports make little garbage but many objects, and searching them is a tenth of the launch.
     gc.disable()
     try:
-        from regviz.ui.desktop import run_app
+        from regviz.ui.shell.desktop import run_app
     finally:
         gc.freeze()
         gc.enable()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from regviz.ui.session import Session
-from regviz.ui.widgets import flat_button, plain_label
+from regviz.ui.widgets.plain import flat_button, plain_label
 
 PATIENCE = 0.2
 NEWS_SECONDS = 3

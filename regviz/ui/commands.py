@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from regviz.ui.widgets import menu_text
+from regviz.ui.widgets.plain import menu_text
 
 
 @dataclass(frozen=True)

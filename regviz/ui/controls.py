@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 from regviz.scene.frame import Frame
 from regviz.scene.scene import MAX_LAMBDA, Scene
 from regviz.scene.state import role_of
-from regviz.ui.formula import Formula
-from regviz.ui.knobs import KnobRow
-from regviz.ui.sliders import LambdaSlider, NumberBox, Slider
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import Readout, plain_label
+from regviz.ui.widgets.formula import Formula
+from regviz.ui.widgets.knobs import KnobRow
+from regviz.ui.widgets.plain import Readout, plain_label
+from regviz.ui.widgets.sliders import LambdaSlider, NumberBox, Slider
 
 
 class Group(QWidget):

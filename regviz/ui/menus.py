@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from regviz.scene.catalog import LAYERS, VIEWS
 from regviz.scene.lessons import built_in_lessons
 from regviz.scene.sources import MAIN_VIEWS, TableData
-from regviz.ui import help as helping
+from regviz.ui.analysis.results import result_commands
 from regviz.ui.commands import Command, Entries, Submenu
-from regviz.ui.exporting import copy_figure, export_figure, export_sweep
-from regviz.ui.results import result_commands
+from regviz.ui.files.exporting import copy_figure, export_figure, export_sweep
+from regviz.ui.shell import help as helping
 
 if TYPE_CHECKING:
     from regviz.ui.window import MainWindow

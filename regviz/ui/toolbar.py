@@ -11,7 +11,7 @@ from regviz.scene.scene import Scene
 from regviz.scene.selecting import targeting
 from regviz.scene.sources import TableData
 from regviz.scene.starts import STARTS, credit_of
-from regviz.ui.widgets import NameBox, Readout, flat_button, plain_label, plain_tip
+from regviz.ui.widgets.plain import NameBox, Readout, flat_button, plain_label, plain_tip
 
 if TYPE_CHECKING:
     from regviz.ui.window import MainWindow

@@ -13,19 +13,19 @@ from regviz.scene.choices import Button
 from regviz.scene.frame import Frame
 from regviz.scene.scene import Scene
 from regviz.ui.activity import Activity
-from regviz.ui.banner import Banner
+from regviz.ui.analysis.side import SIDE_VIEWS, SidePanel
 from regviz.ui.board import Board
 from regviz.ui.commands import Commands, Entries
 from regviz.ui.controls import Controls
-from regviz.ui.lesson import Lesson
-from regviz.ui.lesson_bar import LessonBar
+from regviz.ui.files.opening import Opener, dropped_file
 from regviz.ui.menus import Menus
-from regviz.ui.opening import Opener, dropped_file
 from regviz.ui.player import Player
 from regviz.ui.session import Session
-from regviz.ui.side import SIDE_VIEWS, SidePanel
+from regviz.ui.teaching.lesson import Lesson
+from regviz.ui.teaching.lesson_bar import LessonBar
 from regviz.ui.theme import Theme
 from regviz.ui.toolbar import Toolbar
+from regviz.ui.widgets.banner import Banner
 
 log = logging.getLogger("regviz")
 

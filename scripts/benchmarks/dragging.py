@@ -10,7 +10,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 import regviz
-from regviz.ui.sliders import Slider
+from regviz.ui.widgets.sliders import Slider
 from regviz.ui.window import MainWindow
 
 

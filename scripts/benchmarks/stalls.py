@@ -12,7 +12,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from benchmarks.dragging import big_window, pull, table_of
 from regviz.engine.warmup import warm_up
 from regviz.scene.lessons import built_in_lessons
-from regviz.ui.sliders import Slider
+from regviz.ui.widgets.sliders import Slider
 from regviz.ui.window import MainWindow
 
 TABLES = (

@@ -22,7 +22,7 @@ LAUNCH = """
 import sys, time
 from PySide6.QtCore import QTimer
 from regviz.cli import main
-from regviz.ui import desktop
+from regviz.ui.shell import desktop
 
 def watch(window):
     def tell(what):

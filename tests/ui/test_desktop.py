@@ -7,7 +7,7 @@ from regviz.data.source import Source
 from regviz.scene.document import Document, Step, load, save
 from regviz.scene.scene import Scene
 from regviz.scene.sources import TableData
-from regviz.ui.desktop import Desk
+from regviz.ui.shell.desktop import Desk
 from tests.ui.driving import change
 
 KILLED = """
@@ -15,7 +15,7 @@ import os, sys
 from pathlib import Path
 import regviz
 from regviz.scene.document import Document, Step
-from regviz.ui.desktop import Desk
+from regviz.ui.shell.desktop import Desk
 from regviz.ui.app import application
 
 window = regviz.show(block=False)

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QFileDialog
 from regviz.scene.frame import finished_frame
 from regviz.scene.scene import Scene
 from regviz.scene.sources import MAIN_VIEWS
-from regviz.ui.exporting import export_figure
-from regviz.ui.figures import Easel, pillow_image
+from regviz.ui.files.exporting import export_figure
+from regviz.ui.files.figures import Easel, pillow_image
 from regviz.ui.theme import Theme
 from tests.ui.driving import change, press
 
@@ -80,7 +80,7 @@ def test_the_figure_goes_to_the_clipboard(window):
 
 
 def test_a_sweep_is_an_animation_and_leaves_the_window_alone(window, destination, monkeypatch):
-    monkeypatch.setattr("regviz.ui.figures.SWEEP_FRAMES", 5)
+    monkeypatch.setattr("regviz.ui.files.figures.SWEEP_FRAMES", 5)
     gif, scene = destination("p.gif"), window.session.scene
     window.commands.actions["Sweep of p as a GIF…"].trigger()
     window.wait_idle()
@@ -99,7 +99,7 @@ def test_a_figure_never_replaces_the_input(open_window, destination):
 
 
 def test_quitting_finishes_the_file_that_is_being_written(window, destination, monkeypatch, qtbot):
-    monkeypatch.setattr("regviz.ui.figures.SWEEP_FRAMES", 3)
+    monkeypatch.setattr("regviz.ui.files.figures.SWEEP_FRAMES", 3)
     gif = destination("late.gif")
     window.commands.actions["Sweep of λ as a GIF…"].trigger()
     window.close()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QPushButton
 
 from regviz.data.options import ReadOptions, Selection
 from regviz.data.source import Source
-from regviz.ui.import_dialog import ImportDialog
+from regviz.ui.files.import_dialog import ImportDialog
 
 LEFT = Qt.MouseButton.LeftButton
 TABLE = "a,b,y\n1,-200,3\n2,5,4\n1,6,9\n2,8,1\n"
@@ -107,7 +107,7 @@ def test_closing_stops_the_reading(qtbot, opened, monkeypatch):
         while True:
             progress(0.5)
 
-    monkeypatch.setattr("regviz.ui.import_dialog.preview", endless)
+    monkeypatch.setattr("regviz.ui.files.import_dialog.preview", endless)
     dialog = opened(TABLE, wait=False)
     assert started.wait(5)
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from regviz.ui import self_test
-from regviz.ui.self_test import PENALTIES, Trial, optimality_gap
+from regviz.ui.shell import self_test
+from regviz.ui.shell.self_test import PENALTIES, Trial, optimality_gap
 
 
 def test_it_passes_and_leaves_the_settings_alone(tmp_path):

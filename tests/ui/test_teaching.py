@@ -8,7 +8,7 @@ from regviz.scene.document import Document, Step, load, save
 from regviz.scene.frame import Unavailable
 from regviz.scene.lessons import built_in_lessons, neighbour
 from regviz.scene.scene import Scene
-from regviz.ui.step_dialog import StepDialog
+from regviz.ui.teaching.step_dialog import StepDialog
 from tests.ui.driving import change, choose, layout_faults, press
 
 BUTTON = QMessageBox.StandardButton

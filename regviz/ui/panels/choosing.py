@@ -10,11 +10,11 @@ from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import Frame
 from regviz.scene.views.choosing import Choosing, Contender
 from regviz.scene.words import number
-from regviz.ui.lambda_choices import LambdaChoices
-from regviz.ui.side_view import Passage, SideView, quieten, size_columns
-from regviz.ui.split_form import SplitForm
+from regviz.ui.analysis.lambda_choices import LambdaChoices
+from regviz.ui.analysis.side_view import Passage, SideView, quieten, size_columns
+from regviz.ui.analysis.split_form import SplitForm
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import flat_button, plain_label
+from regviz.ui.widgets.plain import flat_button, plain_label
 
 PLOTS = ("validation", "stability", "predictions")
 TEST_COLUMN = 4

@@ -10,7 +10,7 @@ from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.canvas import Canvas, text_width
 from regviz.ui.drawing.marks import Mark
 from regviz.ui.drawing.panel import Panel
-from regviz.ui.formula import formula_box, paint_formula
+from regviz.ui.widgets.formula import formula_box, paint_formula
 
 # Lengths are in ems of the type that the matrices are set in.
 ROW, LINE_GAP, HEADING, SIGN, BRACKET = 1.35, 0.75, 2.5, 1.6, 0.3

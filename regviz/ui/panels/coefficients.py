@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QHBoxLayout, QTableView
 
 from regviz.scene.frame import Frame
 from regviz.scene.views.coefficients import Listing
-from regviz.ui.coefficient_table import SIZE, CoefficientPainter, CoefficientRows
-from regviz.ui.side_view import Passage, SideView, quieten, size_columns
+from regviz.ui.analysis.coefficient_table import SIZE, CoefficientPainter, CoefficientRows
+from regviz.ui.analysis.side_view import Passage, SideView, quieten, size_columns
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import flat_button, plain_label
+from regviz.ui.widgets.plain import flat_button, plain_label
 
 
 class View(SideView):

@@ -9,9 +9,9 @@ from regviz.data.options import Selection
 from regviz.scene.frame import Frame
 from regviz.scene.selecting import chosen_features, selecting, targeting
 from regviz.scene.views.columns import Columns
-from regviz.ui.side_view import Passage, SideView, quieten, size_columns
+from regviz.ui.analysis.side_view import Passage, SideView, quieten, size_columns
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import NameBox, flat_button, plain_label, plain_tip
+from regviz.ui.widgets.plain import NameBox, flat_button, plain_label, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

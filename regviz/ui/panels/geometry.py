@@ -14,8 +14,8 @@ from regviz.ui.drawing.labels import Entry, Key, Label
 from regviz.ui.drawing.marks import Cloud, Dots, Fill, Line, Mark, Rule
 from regviz.ui.drawing.panel import Panel
 from regviz.ui.drawing.plot import Handle, Plot
-from regviz.ui.pair_chooser import PairChooser
 from regviz.ui.theme import SHAPES, Theme
+from regviz.ui.widgets.pair_chooser import PairChooser
 
 BALL_NAMES = {"lasso": "L1", "ridge": "L2"}
 

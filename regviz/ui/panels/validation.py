@@ -10,13 +10,13 @@ from regviz.scene.frame import Frame
 from regviz.scene.model import Span
 from regviz.scene.views.validation import Errors
 from regviz.scene.words import number
+from regviz.ui.analysis.lambda_choices import RULES, LambdaChoices
 from regviz.ui.drawing.axes import Axis
 from regviz.ui.drawing.labels import Label
 from regviz.ui.drawing.lambda_line import lambda_line, log_span, position_of
 from regviz.ui.drawing.marks import Dots, Fill, Line, Mark, Rule
 from regviz.ui.drawing.panel import Panel
 from regviz.ui.drawing.plot import Handle
-from regviz.ui.lambda_choices import RULES, LambdaChoices
 from regviz.ui.theme import SHAPES
 
 

@@ -26,7 +26,7 @@ from regviz.scene.lessons import built_in_lessons
 from regviz.scene.scene import Scene
 from regviz.scene.starts import STARTS
 from regviz.ui.app import application, open_window, require_display
-from regviz.ui.rendering import render
+from regviz.ui.files.rendering import render
 from regviz.ui.window import log
 
 LAMBDA = 0.05

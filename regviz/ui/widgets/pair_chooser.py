@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from regviz.scene.frame import Frame
 from regviz.scene.sources import TableData
-from regviz.ui.widgets import NameBox, flat_button
+from regviz.ui.widgets.plain import NameBox, flat_button
 
 
 class PairChooser(QWidget):

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from regviz.scene.words import number
-from regviz.ui.widgets import flat_button
+from regviz.ui.widgets.plain import flat_button
 
 RULES = {
     "min": "The least cross-validated error",

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
-from regviz.ui.lesson import Lesson
-from regviz.ui.prose import Prose
+from regviz.ui.teaching.lesson import Lesson
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import Readout, flat_button, plain_label
+from regviz.ui.widgets.plain import Readout, flat_button, plain_label
+from regviz.ui.widgets.prose import Prose
 
 MOST_OF_WINDOW = 0.3
 

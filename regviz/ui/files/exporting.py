@@ -9,10 +9,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from regviz.scene.frame import Frame
-from regviz.ui.figures import Easel, Figure, save_sweep
+from regviz.ui.files.figures import Easel, Figure, save_sweep
 from regviz.ui.lanes import Ticket
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import ask
+from regviz.ui.widgets.plain import ask
 
 if TYPE_CHECKING:
     from regviz.ui.window import MainWindow

@@ -9,8 +9,8 @@ from regviz.scene.scene import Scene
 from regviz.scene.selecting import likely_test_value, splitting
 from regviz.scene.sources import Split, TableData
 from regviz.scene.views.choosing import Splitters
-from regviz.ui.side_view import SideView
-from regviz.ui.widgets import NameBox, plain_label
+from regviz.ui.analysis.side_view import SideView
+from regviz.ui.widgets.plain import NameBox, plain_label
 
 FOLD_KINDS = {"random": "Random", "blocks": "Consecutive blocks"}
 TEST_KINDS = ("None", "Random rows")

@@ -17,8 +17,8 @@ from regviz.scene.model import Model
 from regviz.scene.scene import Data, Scene
 from regviz.scene.sources import TableData
 from regviz.scene.starts import table_data
-from regviz.ui.banner import Answer
 from regviz.ui.session import Arrived
+from regviz.ui.widgets.banner import Answer
 
 if TYPE_CHECKING:
     from regviz.ui.window import MainWindow
@@ -119,7 +119,7 @@ class Opener(QObject):
             self._window.banner.tell("The clipboard holds no table. Copy a range of cells from a spreadsheet first.")
 
     def edit_reading(self, scene: Scene | None = None, arrived: Arrived | None = None) -> None:
-        from regviz.ui.import_dialog import ImportDialog
+        from regviz.ui.files.import_dialog import ImportDialog
 
         scene = scene or self._window.session.scene
         if not isinstance(data := scene.data, TableData):

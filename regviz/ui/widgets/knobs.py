@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from regviz.scene.choices import Button, Choice, Dial, Knob, Switch
 from regviz.scene.scene import Scene
-from regviz.ui.sliders import Slider
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import NameBox, Readout, TickBox, flat_button, plain_label
+from regviz.ui.widgets.plain import NameBox, Readout, TickBox, flat_button, plain_label
+from regviz.ui.widgets.sliders import Slider
 
 
 class KnobRow(QWidget):

@@ -15,7 +15,7 @@ from PySide6.QtGui import QFileOpenEvent
 
 from regviz.ui.app import application, open_window
 from regviz.ui.commands import Command, Entries
-from regviz.ui.recovery import Recovery
+from regviz.ui.shell.recovery import Recovery
 from regviz.ui.window import MainWindow, log
 
 RECENT_FILES = 8

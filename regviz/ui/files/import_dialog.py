@@ -27,8 +27,8 @@ from regviz.data.preview import Preview, preview
 from regviz.data.source import Source
 from regviz.data.table import counted
 from regviz.errors import Cancelled
-from regviz.ui.import_form import ImportForm, plain_label
-from regviz.ui.import_table import TableModel
+from regviz.ui.files.import_form import ImportForm, plain_label
+from regviz.ui.files.import_table import TableModel
 
 FITTED_COLUMNS = 60
 

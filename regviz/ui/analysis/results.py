@@ -16,7 +16,7 @@ from regviz.data.table import counted
 from regviz.scene.frame import Frame
 from regviz.scene.sources import TableData
 from regviz.ui.commands import Command, Entries, Submenu
-from regviz.ui.exporting import ask_where
+from regviz.ui.files.exporting import ask_where
 from regviz.ui.lanes import Ticket
 
 if TYPE_CHECKING:

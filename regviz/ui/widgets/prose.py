@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from regviz.scene.typeset import FORMULA
 from regviz.ui.drawing.canvas import text_width
-from regviz.ui.formula import formula_box, paint_formula
 from regviz.ui.theme import Theme
+from regviz.ui.widgets.formula import formula_box, paint_formula
 
 PIECES = re.compile(FORMULA.pattern + r"|(?P<gap>[^\S\n]+)|\n|[^\s$]+|\$")
 TYPE_SCALE = 1.12

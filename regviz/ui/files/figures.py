@@ -20,8 +20,8 @@ from regviz.scene.words import number
 from regviz.ui.board import Board
 from regviz.ui.drawing.canvas import Canvas, text_width
 from regviz.ui.drawing.panel import Panel
-from regviz.ui.formula import formula_box, paint_formula
 from regviz.ui.theme import Theme
+from regviz.ui.widgets.formula import formula_box, paint_formula
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from regviz.scene.document import MAX_TEXT, Step
-from regviz.ui.widgets import plain_label
+from regviz.ui.widgets.plain import plain_label
 
 HINT = "Write formulas between dollar signs, as in $\\lambda \\sum |w_j|$. An answer stays hidden until the next key."
 

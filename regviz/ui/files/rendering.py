@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize
 
 from regviz.scene.frame import Frame
 from regviz.ui.app import application
-from regviz.ui.figures import Easel, save_sweep
+from regviz.ui.files.figures import Easel, save_sweep
 from regviz.ui.theme import Theme
 
 

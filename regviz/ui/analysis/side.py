@@ -10,7 +10,7 @@ from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import Frame, Unavailable
 from regviz.scene.scene import Scene
 from regviz.ui.theme import Theme
-from regviz.ui.widgets import flat_button, plain_label
+from regviz.ui.widgets.plain import flat_button, plain_label
 
 SIDE_VIEWS = [name for name, view in VIEWS.items() if view.side]
 

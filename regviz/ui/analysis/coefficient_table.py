@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from regviz.scene.coefficients import INTERCEPT
 from regviz.scene.views.coefficients import Listing
 from regviz.scene.words import number
+from regviz.ui.analysis.side_view import SideView
 from regviz.ui.drawing.canvas import elided
-from regviz.ui.side_view import SideView
-from regviz.ui.widgets import plain_tip
+from regviz.ui.widgets.plain import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

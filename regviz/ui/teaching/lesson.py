@@ -14,9 +14,9 @@ from regviz.scene.scene import Scene
 from regviz.scene.sources import TableData
 from regviz.scene.starts import STARTS
 from regviz.scene.typeset import FORMULA
-from regviz.ui.exporting import ask_where
-from regviz.ui.step_dialog import StepDialog
-from regviz.ui.widgets import ask
+from regviz.ui.files.exporting import ask_where
+from regviz.ui.teaching.step_dialog import StepDialog
+from regviz.ui.widgets.plain import ask
 
 if TYPE_CHECKING:
     from regviz.ui.window import MainWindow

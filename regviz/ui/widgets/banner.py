@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from regviz.ui.widgets import flat_button, plain_label
+from regviz.ui.widgets.plain import flat_button, plain_label
 
 Answer = tuple[str, Callable[[], object]]
 

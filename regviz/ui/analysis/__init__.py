@@ -1,0 +1,1 @@
+"""The side panel's parts, and the commands that export results."""

@@ -1,0 +1,1 @@
+"""Getting tables in and figures out."""

@@ -1,0 +1,1 @@
+"""regviz as an application: settings, recovery, help and the self-test."""

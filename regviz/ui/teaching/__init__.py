@@ -1,0 +1,1 @@
+"""Stepping through a lesson, and writing one."""
