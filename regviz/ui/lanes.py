@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from regviz.errors import Cancelled
 
-TIDY_EVERY_MS = 500
+TIDY_EVERY_MS = 100
 
 
 class Ticket:

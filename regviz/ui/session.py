@@ -1,5 +1,6 @@
 """The loop at the heart of the window: an edit makes a Scene, a lane makes its Frame, and the panels are told."""
 
+import gc
 import time
 from collections.abc import Callable
 from functools import partial, reduce
@@ -152,7 +153,13 @@ class Session(QObject):
         self._typesetting.enqueue(job)
 
     def warm_up(self) -> None:
-        self._warming.submit(lambda ticket: warm_up(ticket.progress))
+        """For a process that is regviz's own: load every kernel, then spare the collector all that was loaded."""
+
+        def job(ticket: Ticket) -> None:
+            warm_up(ticket.progress)
+            ticket.post(gc.freeze)
+
+        self._warming.submit(job)
 
     def close(self) -> None:
         for lane in self.lanes:

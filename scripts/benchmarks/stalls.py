@@ -47,6 +47,7 @@ def hurried_drag(slider: Slider, low: int, high: int, moves: int = 60) -> None:
 def run(quick: bool = False) -> None:
     warm_up()
     window = big_window()
+    window.session.warm_up()  # As the app does.
     lam, p = window.controls.lambda_slider, window.controls.p_slider
     print("\nEach cell: seconds until the exact result, and the longest stall. A drag itself lasts 1 s.\n")
     print("| Data | Opening | λ drag | p drag, 1 to 1.5 | p drag, 1 to ½ |\n|---|--:|--:|--:|--:|")
