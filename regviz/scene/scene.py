@@ -102,6 +102,10 @@ class Scene(Choices, frozen=True):
         swap = {view: place, place: view}
         return self.but(views=tuple(swap.get(name, name) for name in self.views))
 
+    def is_about_the_same_as(self, other: "Scene") -> bool:
+        """Whether the data is the same table or the same kind of sandbox, however it has been adjusted."""
+        return type(self.data) is type(other.data) and self.data.title == other.data.title
+
     def with_data(self, data: Data) -> "Scene":
         """A fresh look at other data, which keeps only the penalty and the notation."""
         side = self.side if isinstance(data, TableData) else None

@@ -79,6 +79,11 @@ class Session(QObject):
         if scene != self.scene:
             self._commit(scene, self.history.record)
 
+    def change_as_drawn(self, fields: dict[str, Any]) -> None:
+        """An edit made on a picture, which means nothing if the picture is still of other data."""
+        if self.frame is not None and self.frame.scene.is_about_the_same_as(self.scene):
+            self.change(fields)
+
     def replace(self, scene: Scene, arrived: Arrived | None = None, keep_share: bool = False) -> None:
         """Go to another Scene. If its table can't be loaded, what is on screen stays.
 

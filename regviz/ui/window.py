@@ -75,8 +75,9 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         session = self.session
-        for source in (self.board, self.side, self.controls):
-            source.changed.connect(session.change)
+        self.controls.changed.connect(session.change)
+        for picture in (self.board, self.side):
+            picture.changed.connect(session.change_as_drawn)
         for dragged in (self.board, self.controls):
             dragged.gesture.connect(self._gesture)
         self.board.menu_wanted.connect(self._panel_menu)

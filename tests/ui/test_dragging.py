@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
 
+from regviz.scene.starts import STARTS
 from tests.ui.driving import LEFT, change, choose, drag, drag_on_plot, drag_slider, layout_faults, pixels_of, press
 
 
@@ -195,3 +196,11 @@ def test_every_control_has_an_accessible_name(window):
     shown = [widget for kind in kinds for widget in window.findChildren(kind) if widget.isVisible()]
     assert len(shown) > 12
     assert [widget for widget in shown if not widget.accessibleName()] == []
+
+
+def test_a_handle_of_data_that_has_gone_edits_nothing(window):
+    panel = window.board.panel("geometry")
+    window.opener.open_data(STARTS["One-feature sandbox"]())
+    panel.set("data.minimum", (1.0, 1.0))
+    window.wait_idle()
+    assert window.session.scene.data.minimum == (0.8,)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QDialog, QFileDialog, QMenu, QMessageBox
+from shiboken6 import isValid
 
 from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import finished_frame
@@ -63,6 +64,8 @@ class User:
         for point in points[1:]:
             QTest.mouseMove(widget, point)
             QCoreApplication.processEvents()
+            if not isValid(widget):
+                return
         QTest.mouseRelease(widget, LEFT, pos=points[-1])
 
     def drag_slider(self):

@@ -73,6 +73,8 @@ class Panel(PointerView):
         self._waiting = waiting
         if self.frame is not None and frame.model.names is not self.frame.model.names:
             self._caption_lines, self._hovered = 1, None
+        if self._dragged and self.frame is not None and not frame.scene.is_about_the_same_as(self.frame.scene):
+            self._let_go()
         if part is not None:
             self.frame, self.part = frame, part
         self._redraw()

@@ -117,7 +117,7 @@ class Lesson(QObject):
     def _let_go_of_other_data(self, scene: Scene) -> None:
         """A file that is one state must not be saved over with a state of something else."""
         saved = self.document.steps[0].scene if self.document and self.step is None and self._arrived else scene
-        if type(saved.data) is not type(scene.data) or saved.data.title != scene.data.title:
+        if not saved.is_about_the_same_as(scene):
             self._forget()
 
     def forward(self) -> None:
