@@ -31,7 +31,10 @@ class Continuation:
     def solve(self, lambdas: Floats, progress: Progress) -> Fits:
         problem, penalty, rungs = self.problem, self.penalty, self._ladder.rungs(lambdas[-1])
         if len(lambdas) == 1:
-            return sweep(problem, penalty, lambdas, self._ladder.above(lambdas[0], progress), progress)
+            fit = sweep(problem, penalty, lambdas, self._ladder.above(lambdas[0], progress), progress)
+            # Near a perfect fit, a rung's w has lost the residuals' digits, which an unbroken walk keeps.
+            if fit.converged[0] or not problem.wide:
+                return fit
         steps = np.concatenate([[np.inf], lambdas])
         above = np.searchsorted(-lambdas, -rungs)
         needed = (steps[above] > STRIDE * steps[above + 1]) & (rungs != steps[above + 1])

@@ -14,17 +14,17 @@ from regviz.errors import Progress, ignore_progress
 EPSILON = float(np.finfo(float).eps)
 
 
-def _root(problem: Problem) -> tuple[Floats, Floats]:
+def _root(problem: Problem, features: Indices | slice = slice(None)) -> tuple[Floats, Floats]:
     if isinstance(problem, GramProblem):
-        return problem.root
+        return problem.root[0][:, features], problem.root[1]
     rows = cast(RowProblem, problem)
-    return rows.Z / rows.n_rows**0.5, rows.y / rows.n_rows**0.5
+    return rows.Z[:, features] / rows.n_rows**0.5, rows.y / rows.n_rows**0.5
 
 
 def _decompose(problem: Problem, features: Indices, unit: Floats) -> tuple[Floats, Floats, Floats]:
     """(Uᵀt, s, Vᵀ) from the SVD of these columns over `unit`, without the directions that are only rounding."""
-    A, t = _root(problem)
-    U, sizes, Vt = np.linalg.svd(A[:, features] / unit, full_matrices=False)
+    A, t = _root(problem, features)
+    U, sizes, Vt = np.linalg.svd(A / unit, full_matrices=False)
     # A value far from 0 was rounded at that size, before it was centred.
     offsets = np.abs(problem.scaling.x_mean / problem.scaling.x_scale)[features] / unit
     kept = sizes > EPSILON * (30 * sizes.max(initial=0.0) + np.abs(Vt) @ offsets / 2)
@@ -38,6 +38,13 @@ def independent(problem: Problem, features: Indices) -> bool:
     if problem.well_conditioned(features):
         return True
     return len(_decompose(problem, features, problem.unit[features])[1]) == len(features)
+
+
+def idle_directions(problem: Problem, features: Indices) -> Floats:
+    """Rows that span the changes to these coefficients that change no score."""
+    unit = problem.unit[features]
+    Vt = _decompose(problem, features, unit)[2]
+    return np.linalg.qr(Vt.T, mode="complete").Q[:, len(Vt) :].T / unit
 
 
 def full_rank(problem: Problem) -> bool:
@@ -131,7 +138,8 @@ def finish(problem: Problem, penalty: Penalty, lam: float, start: Floats) -> tup
     unit, entering = problem.unit, np.zeros(len(w))
 
     def cost(v: Floats) -> float:
-        return float(((A @ v - t) ** 2).sum() + lam * penalty.value(v).sum())
+        with np.errstate(over="ignore"):  # A step that goes too far is halved.
+            return float(((A @ v - t) ** 2).sum() + lam * penalty.value(v).sum())
 
     for _ in range(100 + 20 * min(A.shape)):
         signs = np.sign(w) + entering

@@ -175,7 +175,7 @@ class GramProblem(Problem):
             return self.root[0][:, features], self.root[1]
 
         gram = self.covariance(features, features)
-        return GramProblem(self.n_rows, self.scaling, gram, self.c[features], self.null_value, root)
+        return GramProblem(self.n_rows, self.scaling.among(features), gram, self.c[features], self.null_value, root)
 
     def _fingerprints(self) -> Floats:
         return np.random.default_rng(0).normal(size=(2, self.n_features)) / self.unit @ self.gram / self.n_features

@@ -1,7 +1,6 @@
 """p < 1, where J has many local minima and the start decides which one is found."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from regviz.engine.grids import default_grid, log_spaced
 from regviz.engine.ladder import STRIDE, Ladder
 from regviz.engine.losses import Problem
 from regviz.engine.penalties import RIDGE, Penalty
-from regviz.engine.progress import part_of
+from regviz.engine.progress import held_at, part_of
 from regviz.engine.results import Fits
 from regviz.engine.subsets import best_subsets, has_few_features
 from regviz.engine.sweeps import null_fit, refine, sweep
@@ -29,37 +28,9 @@ def loosest_fit(problem: Problem, progress: Progress = ignore_progress) -> Fits:
     return problem.remember("loosest", lambda: sweep(problem, RIDGE, lambdas, null_fit(problem), progress)[[-1]])
 
 
-def _best(problem: Problem, penalty: Penalty, fits: Fits, rivals: int) -> Fits:
-    """`fits` is several lists of fits at the same λs, end to end. Keep the one with least J at each λ."""
-    costs = (problem.values(fits.w, fits.b) + fits.lambdas * penalty.value(fits.w).sum(axis=1)).reshape(rivals, -1)
-    # Ties go to the earliest list, so that rounding can't make the path flicker between equal fits.
-    winners = (costs <= costs.min(axis=0) + 1e-14 * problem.null_value).argmax(axis=0)
-    return fits[winners * costs.shape[1] + np.arange(costs.shape[1])]
-
-
-class GlobalSearch:
-    """One or two features. J has at most one local minimum on each half-axis and in each quadrant, so a few starts
-    along the axes and towards the unpenalised fit reach every one that can win."""
-
-    def __init__(self, problem: Problem, penalty: Penalty) -> None:
-        self.problem, self.penalty = problem, penalty
-
-    def solve(self, lambdas: Floats, progress: Progress) -> Fits:
-        problem, count = self.problem, len(lambdas)
-        starts, ends = [], [loosest_fit(problem, progress)]
-        for j in np.flatnonzero(~problem.constant):
-            feature = np.array([j])
-            alone = problem.remember(f"feature {j}", partial(problem.restrict, feature))
-            fits = refine(alone, self.penalty, lambdas, null_fit(alone)[[0] * count], progress)
-            axis, end = np.eye(problem.n_features)[feature], loosest_fit(alone, progress)
-            starts.append(Fits(lambdas, fits.w @ axis, fits.b, fits.converged))
-            ends.append(Fits(end.lambdas, end.w @ axis, end.b, end.converged))
-        for end, shares in zip(ends, [(1.0, 0.6, 0.3), (0.5,), (0.5,)], strict=False):
-            for share in shares:
-                b = share * end.b + (1 - share) * problem.null_intercept
-                starts.append(Fits(end.lambdas, share * end.w, b, end.converged)[np.zeros(count, dtype=np.intp)])
-        fits = refine(problem, self.penalty, np.tile(lambdas, len(starts)), Fits.join(*starts), progress)
-        return _best(problem, self.penalty, fits, len(starts))
+def first_least(costs: Floats, problem: Problem) -> Indices:
+    """Ties in a row go to the earliest, so that rounding can't make the path flicker between equal fits."""
+    return (costs <= costs.min(axis=1, keepdims=True) + 1e-14 * problem.null_value).argmax(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +50,9 @@ class _Candidates:
         losses = problem.restrict(features).values(fits.w, fits.b)
         return _Candidates(fits, features, losses, penalty.value(fits.w).sum(axis=1))
 
-    def best(self, lambdas: Floats) -> Indices:
-        return (self.losses + np.minimum(lambdas[:, None], 1e200) * self.budgets).argmin(axis=1)
+    def costs(self, lambdas: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return self.losses + lambdas[:, None] * self.budgets
 
 
 class LocalSearch:
@@ -96,7 +68,7 @@ class LocalSearch:
         # With many features, sweeps in double steps find fits that are all but as good.
         rungs = self.rungs[1::2] if problem.loss == "squared" and problem.n_features > 50 else self.rungs
         down = sweep(problem, penalty, rungs, null_fit(problem), part_of(progress, 0, 2))
-        end = down[[-1]] if problem.wide else loosest_fit(problem, lambda _: progress(0.5))
+        end = down[[-1]] if problem.wide else loosest_fit(problem, held_at(progress, 0.5))
         up = sweep(problem, penalty, rungs[::-1], end, part_of(progress, 1, 2))
         below = Ladder(problem, penalty, up[[0]], rungs[-1] / STRIDE)
         found = [down, up, null_fit(problem), end]
@@ -109,7 +81,7 @@ class LocalSearch:
         if self._found is None:
             self._found = self._search(progress)
         (found, below), problem = self._found, self.problem
-        fits = found.fits[found.best(lambdas)].spread_over(found.features, problem.n_features)
+        fits = found.fits[first_least(found.costs(lambdas), problem)].spread_over(found.features, problem.n_features)
         moved = fits.lambdas != lambdas
         fits.lambdas[:] = lambdas
         if problem.wide:  # There is no unpenalised fit to start from, so carry the sweep on.

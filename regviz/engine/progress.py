@@ -6,3 +6,8 @@ from regviz.errors import Progress
 def part_of(progress: Progress, index: int, count: int) -> Progress:
     """The `Progress` of one of `count` equal parts."""
     return lambda share: progress((index + share) / count)
+
+
+def held_at(progress: Progress, share: float) -> Progress:
+    """The `Progress` of a step that doesn't move the bar, but can be cancelled."""
+    return lambda _: progress(share)

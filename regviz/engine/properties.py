@@ -42,9 +42,8 @@ def degrees_of_freedom(problem: Problem, penalty: Penalty, trace: Trace, progres
     freedom = np.zeros(len(trace.lambdas))
     for k, (lam, w, b) in enumerate(zip(trace.lambdas, trace.w, trace.b, strict=True)):
         progress(k / len(freedom))
-        give = np.where(
-            w == 0, 0.0, 1 / np.maximum(lam * np.minimum(penalty.curvature(w), 1e200), 1e-12 * problem.unit**2)
-        )
+        with np.errstate(over="ignore"):
+            give = np.where(w == 0, 0.0, 1 / np.maximum(lam * penalty.curvature(w), 1e-12 * problem.unit**2))
         used = np.flatnonzero(give)
         if isinstance(problem, RowProblem) and len(used) > problem.n_rows:
             weights = problem.weights(problem.scores(w, b))

@@ -1,16 +1,55 @@
-"""How stable the choice of features is."""
+"""Bootstrap resamples, and how stable the choice of features is among them."""
+
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.engine.arrays import Floats
+from regviz.engine.arrays import Floats, blocks
 from regviz.engine.inputs import checked_lambdas
 from regviz.engine.penalties import Penalty
-from regviz.engine.problem import prepare
-from regviz.engine.progress import part_of
+from regviz.engine.problem import Problem, from_moments, prepare, suits_moments
+from regviz.engine.progress import held_at, part_of
+from regviz.engine.scaling import Moments
 from regviz.engine.solver import Solver
 from regviz.engine.splits import generator, strata
 from regviz.errors import InputError, Progress, ignore_progress
+
+
+def bootstrap(
+    X: Floats,
+    y: Floats,
+    loss: str,
+    standardize: bool,
+    count: int,
+    rng: np.random.Generator,
+    progress: Progress = ignore_progress,
+) -> Iterator[Problem]:
+    """The loss on each of `count` resamples, which learns its own scaling and filling.
+
+    A resample draws as many rows as there are, with replacement. For logistic loss it draws class by class,
+    so that none lacks a class.
+    """
+    (n, d), classes = X.shape, strata(y, loss == "logistic")
+    pools = [np.flatnonzero(classes == label) for label in range(classes.max() + 1)]
+    frame = Moments.frame(X, y) if suits_moments(n, d, loss) else None
+
+    def rows(times: np.ndarray) -> tuple[Floats, Floats]:
+        return X.repeat(times, axis=0), y.repeat(times)
+
+    # Several resamples share a pass over X, while their sums stay small beside it.
+    for batch in blocks(count, min(10, 2e6 / n, max(n / d, 1e6 / d**2))):
+        repeats = np.zeros((batch.stop - batch.start, n), dtype=np.uint8)
+        for times in repeats:
+            for pool in pools:
+                times[pool] = np.bincount(rng.integers(len(pool), size=len(pool)), minlength=len(pool))
+        sums = Moments.repeated(X, y, *frame, repeats, held_at(progress, batch.start / count)) if frame else []
+        for k, times in enumerate(repeats):
+            if sums and sums[k].stands_out_of(sums[k]):
+                yield from_moments(sums[k], standardize, partial(rows, times))
+            else:
+                yield prepare(X, y, loss, standardize, rows=np.arange(n).repeat(times))
 
 
 def selection_frequency(
@@ -24,23 +63,17 @@ def selection_frequency(
     seed: int = 0,
     progress: Progress = ignore_progress,
 ) -> Floats:
-    """For each λ and feature, the share of bootstrap resamples whose fit gives it a non-zero coefficient.
-
-    A resample draws as many rows as there are, with replacement and class by class for logistic loss,
-    and learns its own scaling and filling.
-    """
+    """For each λ and feature, the share of bootstrap resamples whose fit gives it a non-zero coefficient."""
     if resamples < 1:
         raise InputError(f"There must be at least one resample, not {resamples}.")
     table, target, grid = np.asarray(X, dtype=float), np.asarray(y, dtype=float), checked_lambdas(lambdas)
-    rng, classes = generator(seed), strata(target, loss == "logistic")
-    pools = [np.flatnonzero(classes == label) for label in np.unique(classes)]
     counts = np.zeros((len(grid), table.shape[1]))
-    for turn in range(resamples):
+    for turn, problem in enumerate(bootstrap(table, target, loss, standardize, resamples, generator(seed), progress)):
         progress(turn / resamples)
-        rows = np.sort(np.concatenate([rng.choice(pool, len(pool)) for pool in pools]))
-        problem = prepare(table, target, loss, standardize, rows=rows)
         if penalty.makes_zeros:
-            counts += Solver(problem, penalty).fits(grid, part_of(progress, turn, resamples)).w != 0
+            w = Solver(problem, penalty).fits(grid, part_of(progress, turn, resamples)).w
+            used = np.flatnonzero(w.any(axis=0))
+            counts[:, used] += w[:, used] != 0
         elif problem.pull.any():  # A coefficient that underflows is still not zero.
             counts += ~problem.constant
-    return counts / resamples
+    return np.divide(counts, resamples, out=counts)

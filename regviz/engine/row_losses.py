@@ -99,12 +99,14 @@ class WideProblem(RowProblem):
         return ((self.y - scores) ** 2).mean(axis=-1)
 
     def restrict(self, features: Indices) -> "WideProblem":
-        return WideProblem(self.scaling, self.Z.take(features, axis=1), self.y, self.spread[features])
+        return WideProblem(self.scaling.among(features), self.Z.take(features, axis=1), self.y, self.spread[features])
 
     def as_gram(self) -> GramProblem:
         """The same loss in Gram form, for a restriction to few features."""
-        A, t = self.Z / self.n_rows**0.5, self.y / self.n_rows**0.5
-        return GramProblem(self.n_rows, self.scaling, A.T @ A, self.pull / 2, self.null_value, lambda: (A, t))
+        gram, size = self.Z.T @ self.Z, self.n_rows**0.5
+        gram /= self.n_rows
+        c = self.pull / 2
+        return GramProblem(self.n_rows, self.scaling, gram, c, self.null_value, lambda: (self.Z / size, self.y / size))
 
 
 class LogisticProblem(RowProblem):
@@ -138,7 +140,9 @@ class LogisticProblem(RowProblem):
         return log_loss(self.signs * scores).mean(axis=-1)
 
     def restrict(self, features: Indices) -> "LogisticProblem":
-        return LogisticProblem(self.scaling, self.Z.take(features, axis=1), self.y, self.spread[features])
+        return LogisticProblem(
+            self.scaling.among(features), self.Z.take(features, axis=1), self.y, self.spread[features]
+        )
 
     def slice(self, w: Floats, b: float, features: Sequence[int]) -> Slice:
         held = np.array(w, dtype=float)

@@ -1,12 +1,16 @@
 """Centring, scaling and filling: the way between the user's units and the penalised coordinates."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regviz.engine.arrays import Floats, Indices, blocks
-from regviz.errors import InputError
+from regviz.errors import InputError, Progress
 
 # A column whose sd is this small a share of its mean varies by rounding alone.
 ROUNDING = 4 * float(np.finfo(float).eps)
@@ -21,6 +25,9 @@ class Scaling:
     x_scale: Floats
     y_mean: float = 0.0
     y_scale: float = 1.0
+
+    def among(self, features: Indices) -> "Scaling":
+        return Scaling(self.x_mean[features], self.x_scale[features], self.y_mean, self.y_scale)
 
     def original(self, w: Floats, b: float | Floats, out: Floats | None = None) -> tuple[Floats, Any]:
         """Coefficients and intercept in the user's units, for one fit or a stack of them."""
@@ -77,6 +84,25 @@ def centre_columns(X: Floats, fill: bool = True, rows: Indices | None = None) ->
     return centred, mean, sd
 
 
+def _framed(
+    X: Floats, y: Floats, shift: Floats, gappy: Indices, rows: Indices | None, cells: int = BLOCK_CELLS
+) -> Iterator[tuple[slice, Floats]]:
+    """The columns that `Moments` sums, a block of rows at a time. Each block overwrites the last."""
+    d, width = X.shape[1], X.shape[1] + 2 + len(gappy)
+    parts = blocks(len(X) if rows is None else len(rows), max(cells // width, 1024))
+    buffer = np.empty((parts[0].stop, width))
+    buffer[:, d + 1] = 1.0
+    for part in parts:
+        block, chosen = buffer[: part.stop - part.start], part if rows is None else rows[part]
+        np.subtract(X[chosen], shift[:d], out=block[:, :d])
+        np.subtract(y[chosen], shift[d], out=block[:, d])
+        if len(gappy):
+            missing = np.isnan(block[:, :d])
+            block[:, d + 2 :] = missing[:, gappy]
+            block[:, :d][missing] = 0.0
+        yield part, block
+
+
 @dataclass(frozen=True, eq=False)
 class Moments:
     """Sums of products of the columns [X − shift, y − shift, 1, "is missing" for each gappy column].
@@ -108,23 +134,24 @@ class Moments:
     @staticmethod
     def within(X: Floats, y: Floats, shift: Floats, gappy: Indices, rows: Indices | None = None) -> "Moments":
         """The sums of some rows, in a given frame."""
-        d, count = X.shape[1], len(X) if rows is None else len(rows)
-        width = d + 2 + len(gappy)
-        parts = blocks(count, max(BLOCK_CELLS // width, 1024))
-        buffer = np.empty((parts[0].stop, width))
-        buffer[:, d + 1] = 1.0
-        sums = np.zeros((width, width))
         with np.errstate(invalid="ignore", over="ignore"):
-            for part in parts:
-                block, chosen = buffer[: part.stop - part.start], part if rows is None else rows[part]
-                np.subtract(X[chosen], shift[:d], out=block[:, :d])
-                np.subtract(y[chosen], shift[d], out=block[:, d])
-                if len(gappy):
-                    missing = np.isnan(block[:, :d])
-                    block[:, d + 2 :] = missing[:, gappy]
-                    block[:, :d][missing] = 0.0
-                sums += block.T @ block
+            sums = reduce(iadd, (block.T @ block for _, block in _framed(X, y, shift, gappy, rows)))
         return Moments(sums, shift, gappy)
+
+    @staticmethod
+    def repeated(
+        X: Floats, y: Floats, shift: Floats, gappy: Indices, repeats: NDArray[np.uint8], progress: Progress
+    ) -> list["Moments"]:
+        """The sums of several resamples, from one pass over X. Resample k holds row i `repeats[k, i]` times."""
+        sums = np.zeros((len(repeats), *[len(shift) + 1 + len(gappy)] * 2))
+        for part, block in _framed(X, y, shift, gappy, None, BLOCK_CELLS // 4):
+            progress(part.start / len(X))
+            for total, times in zip(sums, repeats[:, part], strict=True):
+                drawn = np.flatnonzero(times > 0)
+                weighted = block.take(drawn, axis=0)
+                weighted *= np.sqrt(times[drawn, None], dtype=float)
+                total += weighted.T @ weighted
+        return [Moments(total, shift, gappy) for total in sums]
 
     @property
     def count(self) -> int:
@@ -132,10 +159,14 @@ class Moments:
 
     def without(self, part: "Moments") -> "Moments | None":
         """The sums of the other rows, or None if they are so small a remainder that rounding would show."""
-        rest, one = Moments(self.sums - part.sums, self.shift, self.gappy), len(self.shift)
-        squares, left = self.sums.diagonal()[:one], rest.sums.diagonal()[:one]
-        about_mean = left - rest.offset() * rest.sums[one, :one]
-        return rest if (about_mean >= 1e-4 * squares).all() else None
+        rest = Moments(self.sums - part.sums, self.shift, self.gappy)
+        return rest if rest.stands_out_of(self) else None
+
+    def stands_out_of(self, source: "Moments") -> bool:
+        """Whether every column's variance is well clear of the rounding in the sums that it comes from."""
+        one = len(self.shift)
+        about_mean = self.sums.diagonal()[:one] - self.offset() * self.sums[one, :one]
+        return bool((about_mean >= 1e-4 * source.sums.diagonal()[:one]).all())
 
     def offset(self) -> Floats:
         """The mean of each column's known cells, less the shift."""

@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.engine.arrays import Floats, Mask
+from regviz.engine.arrays import Floats, Indices, Mask
 from regviz.engine.caching import lazy
 from regviz.engine.convex import Continuation, RidgePath
 from regviz.engine.exact import full_rank, unpenalised
@@ -13,12 +13,15 @@ from regviz.engine.grids import default_grid, grid_range, log_spaced
 from regviz.engine.inputs import checked_lambdas
 from regviz.engine.lasso import LassoPath
 from regviz.engine.losses import GramProblem, Problem
-from regviz.engine.nonconvex import SMALL_LAMBDA, GlobalSearch, LocalSearch, loosest_fit
+from regviz.engine.nonconvex import SMALL_LAMBDA, LocalSearch, loosest_fit
+from regviz.engine.pairs import GlobalSearch
 from regviz.engine.penalties import Penalty
 from regviz.engine.properties import degrees_of_freedom, is_unique, underflowed
 from regviz.engine.results import Fits, Solution, Trace
+from regviz.engine.row_losses import LogisticProblem
 from regviz.engine.subsets import best_subsets, has_few_features
 from regviz.engine.sweeps import null_fit
+from regviz.engine.ties import distinct_features, settle_lasso_ties
 from regviz.errors import InputError, Progress, ignore_progress
 
 __all__ = ["Fits", "Solution", "Solver", "Trace"]
@@ -51,8 +54,18 @@ class Solver:
         self._unpenalised: dict[bytes, Fits] = {}
 
     @lazy
-    def _method(self) -> Method:
+    def _distinct(self) -> tuple[Indices, Problem]:
+        """The features that fits at λ > 0 may use, and the problem among them."""
         problem, penalty = self.problem, self.penalty
+        # From knot to knot, the lasso passes over duplicates by itself.
+        if (penalty.convex and not (penalty.is_lasso and problem.loss == "logistic")) or not problem.duplicates:
+            return np.arange(problem.n_features), problem
+        kept = distinct_features(problem, penalty)
+        return kept, problem.remember(f"among {kept.tobytes().hex()}", lambda: problem.restrict(kept))
+
+    @lazy
+    def _method(self) -> Method:
+        problem, penalty = self._distinct[1], self.penalty
         if self._subsets:
             return best_subsets(problem)
         if not penalty.convex:
@@ -102,7 +115,11 @@ class Solver:
             return Fits(
                 lambdas, fits.w, fits.b, fits.converged & ((lambdas >= self._floor) | (problem.loss == "squared"))
             )
-        fits = self._method.solve(lambdas, progress)
+        fits, (kept, few) = self._method.solve(lambdas, progress), self._distinct
+        if self.penalty.is_lasso and isinstance(few, LogisticProblem):
+            settle_lasso_ties(few, fits, progress)
+        if few is not problem:
+            fits = fits.spread_over(kept, problem.n_features)
         if self._counts and problem.loss == "logistic":
             for k, w in enumerate(fits.w):
                 fits.put(slice(k, k + 1), self._on_support(w != 0, progress))
@@ -170,7 +187,8 @@ class Solver:
             upper, lower = fits[gaps], fits[gaps + 1]
             gain = self.problem.values(upper.w, upper.b) - self.problem.values(lower.w, lower.b)
             price = (self.penalty.value(lower.w) - self.penalty.value(upper.w)).sum(axis=1)
-            crossing, middle = gain / np.maximum(price, 1e-300), np.sqrt(upper.lambdas * lower.lambdas)
+            middle = np.sqrt(upper.lambdas) * np.sqrt(lower.lambdas)
+            crossing = np.divide(gain, price, out=middle.copy(), where=price > np.abs(gain) / upper.lambdas / 2)
             tries = np.array([crossing * (1 + JUMP_WIDTH / 3), crossing * (1 - JUMP_WIDTH / 3), middle])
             inside = (lower.lambdas < tries) & (tries < upper.lambdas)
             fits = Fits.join(fits, self.fits(tries[inside], progress))

@@ -10,10 +10,11 @@ from regviz.engine.dual import dual_fits
 from regviz.engine.exact import finish
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.penalties import Penalty
+from regviz.engine.progress import held_at
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import LogisticProblem, RowProblem, WideProblem
 from regviz.engine.screening import check, widen
-from regviz.errors import Progress, ignore_progress
+from regviz.errors import Progress
 
 # Multiplications between two calls of `progress`: some tens of milliseconds.
 CHUNK_WORK = 2e8
@@ -64,7 +65,7 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
     if d == 0:
         fits.put(slice(first, None), null_fit(problem))
         return
-    crowded = d > max(64, problem.n_rows + 400 * penalty.makes_zeros)
+    crowded = d > max(64, problem.n_rows + 300 * penalty.makes_zeros)
     if isinstance(problem, RowProblem) and crowded and penalty.convex and not penalty.is_lasso:
         dual_fits(problem, penalty, fits, first, progress)
         return
@@ -94,10 +95,12 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
         fits.w[k], fits.converged[k] = finish(problem, penalty, fits.lambdas[k], fits.w[k])
 
 
-def _among(problem: RowProblem, penalty: Penalty, fits: Fits, first: int, features: Indices) -> Floats:
+def _among(
+    problem: RowProblem, penalty: Penalty, fits: Fits, first: int, features: Indices, progress: Progress
+) -> Floats:
     """Like `_solve`, with every other coefficient held at 0. Returns the solved rows' scores."""
     few, narrow = problem.restrict(features), fits.among(features)
-    _unscreened(few, penalty, narrow, first, ignore_progress)
+    _unscreened(few, penalty, narrow, first, progress)
     fits.w[first:, features] = narrow.w[first:]
     return narrow.w[first:] @ few.Z.T + fits.b[first:, None]
 
@@ -111,7 +114,7 @@ def _screened_sweep(problem: RowProblem, penalty: Penalty, fits: Fits, first: in
         progress(k / len(fits))
         features = widen(called, urgency, SPARE + (len(called) if 0 < kink < 1 else len(called) // 4))
         back, stop = min(k, HISTORY), min(k + SPAN, len(fits))
-        scores = _among(problem, penalty, fits[k - back : stop], back, features)
+        scores = _among(problem, penalty, fits[k - back : stop], back, features, held_at(progress, k / len(fits)))
         others = check(problem, penalty, fits.lambdas[k:stop], scores, features)
         good = others.passed
         fits.w[k + good : stop, features] = 0.0
@@ -128,8 +131,8 @@ def _screened_starts(problem: RowProblem, penalty: Penalty, fits: Fits, progress
     for part in blocks(len(fits), 1 if problem.loss == "logistic" else 2 * SPAN):
         waiting = {k: np.flatnonzero(fits.w[k]) for k in range(part.start, part.stop)}
         while waiting:
-            progress(part.start / len(fits))
-            scores = [_among(problem, penalty, fits[k : k + 1], 0, features) for k, features in waiting.items()]
+            watch = held_at(progress, part.start / len(fits))
+            scores = [_among(problem, penalty, fits[k : k + 1], 0, features, watch) for k, features in waiting.items()]
             shared = reduce(np.intersect1d, waiting.values())
             others = check(problem, penalty, fits.lambdas[list(waiting)], np.concatenate(scores), shared)
             for row, (k, features) in enumerate(list(waiting.items())):

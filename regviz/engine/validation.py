@@ -47,8 +47,9 @@ class CrossValidation:
     @lazy
     def se(self) -> Floats:
         """sqrt(the fold errors' weighted variance / (K − 1)), and 0 while there is only one fold."""
-        variance = self.fold_sizes @ (self.fold_errors - self.mean) ** 2 / self.fold_sizes.sum()
-        return np.sqrt(variance / max(len(self.fold_sizes) - 1, 1))
+        # The errors are squares already, so squaring them again could leave a float's range.
+        shares = self.fold_sizes / self.fold_sizes.sum() / max(len(self.fold_sizes) - 1, 1)
+        return np.hypot.reduce(np.sqrt(shares)[:, None] * (self.fold_errors - self.mean), axis=0, initial=0.0)
 
     @property
     def lambda_min(self) -> float:

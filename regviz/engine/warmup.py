@@ -16,6 +16,7 @@ def warm_up(progress: Progress = ignore_progress) -> None:
         lambda: Solver(squared, LASSO).at(0.1),
         lambda: Penalty(0.5).prox(1.0, 0.1),
         lambda: Solver(squared, Penalty(1.5)).at(0.1),
+        lambda: Solver(squared, Penalty(0.5)).at(0.1),
         lambda: Solver(squared, Penalty(0.0)).at(0.1),
         lambda: Solver(logistic, LASSO).at(0.1),
         lambda: Solver(prepare(np.tile(X, 20), y), LASSO).at(0.1),

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from regviz.engine.penalties import Penalty
-from regviz.engine.problem import Problem, prepare
+from regviz.engine.problem import prepare
 from regviz.engine.refitting import Refits, refit
-from regviz.engine.splits import strata
+from regviz.engine.resampling import bootstrap
 from regviz.errors import InputError, Progress
 from regviz.scene.model import Model, Span
 from regviz.scene.simulated import Simulated
@@ -46,17 +46,9 @@ def _refits(
     assert model.rows is not None
     data, rows = model.data, model.rows
     rng = np.random.default_rng([data.seed if isinstance(data, Simulated) else 0, 2])
-    # Class by class, so that no resample lacks one.
-    classes = strata(rows.y, rows.loss == "logistic")
-    pools = [np.flatnonzero(classes == label) for label in np.unique(classes)]
-
-    def draw() -> Problem:
-        if isinstance(data, Simulated):
-            X, y = data.sample(rng, data.count)
-        else:
-            chosen = np.concatenate([rng.choice(pool, len(pool)) for pool in pools])
-            X, y = rows.X[chosen], rows.y[chosen]
-        return prepare(X, y, rows.loss, model.standardize)
-
-    lambdas = np.append(0.0, np.geomspace(*span, LAMBDAS))
-    return refit(draw, set_count(model, penalty), penalty, lambdas, features, progress)
+    sets, lambdas = set_count(model, penalty), np.append(0.0, np.geomspace(*span, LAMBDAS))
+    if isinstance(data, Simulated):
+        problems = (prepare(*data.sample(rng, data.count), rows.loss, model.standardize) for _ in range(sets))
+        return refit(problems.__next__, sets, penalty, lambdas, features, progress)
+    resamples = bootstrap(rows.X, rows.y, rows.loss, model.standardize, sets, rng, progress)
+    return refit(resamples.__next__, sets, penalty, lambdas, features, progress)

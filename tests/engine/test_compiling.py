@@ -4,7 +4,7 @@ import numba
 import pytest
 from numba.core.caching import FunctionCache
 
-from regviz.engine import compiling, kernels, kernels_grid, kernels_subsets, kernels_wide
+from regviz.engine import compiling, kernels, kernels_grid, kernels_pair, kernels_subsets, kernels_wide
 from regviz.engine.fitting import fit_path
 from regviz.engine.warmup import warm_up
 from tests.engine.witnesses import awkward
@@ -39,6 +39,7 @@ def test_warming_up_leaves_nothing_to_compile():
     warm_up()
     entries = [kernels.lasso_knots, kernels.prox_each, kernels.quadratic_fits, kernels.logistic_fits]
     entries += [kernels_grid._add_logs, kernels_subsets.search_subsets, kernels_wide.add_product]
+    entries += [kernels_pair.off_axis_minima]
     assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
     for kind, loss in [("tall", "squared"), ("wide", "squared"), ("tall", "logistic"), ("wide", "logistic")]:
         X, y = awkward(kind, 0, loss)

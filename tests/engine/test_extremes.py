@@ -1,0 +1,46 @@
+"""Sizes near the ends of a float's range."""
+
+import numpy as np
+import pytest
+
+from regviz.engine.penalties import Penalty
+from regviz.engine.problem import prepare, quadratic_problem
+from regviz.engine.solver import Solver
+from regviz.engine.validation import cross_validate
+from tests.engine.witnesses import awkward
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.mark.parametrize("scale", [1e120, 1e-120])
+def test_standard_errors_scale_with_the_target(scale):
+    X, y = awkward("tall", 0)
+    assert cross_validate(X, y * scale).se / scale**2 == pytest.approx(cross_validate(X, y).se)
+
+
+@pytest.mark.parametrize("scale", [1e120, 1e-120])
+@pytest.mark.parametrize("p", [0, 0.5])
+def test_jumps_scale_with_the_target(p, scale):
+    X, y = awkward("tall", 0)
+
+    def jumps(size):
+        unit = size ** (2 - p)
+        trace = Solver(prepare(X[:, :2], y * size, standardize=False), Penalty(p)).trace(1e-3 * unit, 1e3 * unit)
+        return trace.lambdas[1:][trace.jumps] / unit
+
+    assert len(jumps(1.0)) >= 2 and jumps(scale) == pytest.approx(jumps(1.0), rel=1e-5)
+
+
+@pytest.mark.parametrize("p", [0, 0.5, 1.01, 4])
+def test_a_vanishing_pull_still_has_a_grid(p):
+    solver = Solver(quadratic_problem([[1, 0.004], [0.004, 1e-4]], [1e-300, 0]), Penalty(p))
+    grid = solver.default_lambdas()
+    assert np.isfinite(grid).all() and (np.diff(grid) < 0).all() and grid[-1] > 0
+    assert np.abs(solver.fits(grid).w).max() < 1e-290
+
+
+def test_the_smallest_lambda_fits_wide_unscaled_data():
+    rng = np.random.default_rng(0)
+    problem = prepare(rng.normal(size=(30, 200)) * 10 ** rng.uniform(-2, 3, 200), rng.normal(size=30), "squared", False)
+    fit = Solver(problem, Penalty(1.01)).at(5e-324)
+    assert fit.converged and problem.value(fit.w) < 1e-8

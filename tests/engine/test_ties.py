@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+
+from regviz.engine.penalties import LASSO, Penalty
+from regviz.engine.problem import prepare
+from regviz.engine.solver import Solver
+from tests.engine.witnesses import awkward
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("p", [0, 0.5, 1])
+@pytest.mark.parametrize("loss", ["squared", "logistic"])
+def test_a_column_in_other_units_changes_nothing(loss, p, standardize):
+    X, y = awkward("tall", 0, loss)
+    twice = Solver(prepare(np.column_stack([X, X[:, :3] / 2.54]), y, loss, standardize), Penalty(p))
+    trace = twice.trace(1e-4, 1.0)
+    once = Solver(prepare(X, y, loss, standardize), Penalty(p)).fits(trace.lambdas)
+    assert not trace.w[:, 8:].any()
+    assert trace.w[:, :8] == pytest.approx(once.w, abs=1e-4)
+    assert twice.at(trace.lambdas[20]).w == pytest.approx(trace.w[20], abs=1e-4)
+
+
+@pytest.mark.parametrize("loss", ["squared", "logistic"])
+@pytest.mark.parametrize("kind", ["mean", "indicators"])
+def test_tied_lasso_fits_lie_on_one_continuous_path(kind, loss):
+    X, y = awkward("tall" if kind == "mean" else kind, 0, loss)
+    X = np.column_stack([X, X[:, :2].mean(axis=1)]) if kind == "mean" else X
+    solver = Solver(prepare(X, y, loss, standardize=False), LASSO)
+    fits = solver.fits(solver.problem.lambda_top * np.geomspace(1, 1e-3, 600))
+    singles = [solver.at(lam) for lam in fits.lambdas[::20]]
+    assert not all(fit.unique for fit in singles)
+    assert np.array([fit.w for fit in singles]) == pytest.approx(fits.w[::20], abs=1e-4)
+    assert np.abs(np.diff(fits.w, axis=0)).max() < 0.03 * np.abs(fits.w).max()
