@@ -557,7 +557,7 @@ def logistic_fits(
     G, L, order, work = np.empty((d, d)), np.empty((d, d)), np.empty(d, np.intp), np.empty((8, d))
     vectors, margins, weights, q = np.empty((5, d + 1)), np.empty(n), np.empty(n), np.empty(d)
     gradient, change, trial, step, spare = vectors[0], vectors[1], vectors[2], vectors[3], vectors[4]
-    m, patience = 0, d // 16
+    m, patience = 0, d // 16 if power > 1.0 else d // 6
     lost = 0 if H[d, d] > 0.0 else patience + 1
     for k in range(first, len(lambdas)):
         if chained:

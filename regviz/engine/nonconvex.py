@@ -12,11 +12,14 @@ from regviz.engine.losses import Problem
 from regviz.engine.penalties import RIDGE, Penalty
 from regviz.engine.progress import held_at, part_of
 from regviz.engine.results import Fits
+from regviz.engine.row_losses import WideProblem
 from regviz.engine.subsets import best_subsets, has_few_features
-from regviz.engine.sweeps import null_fit, refine, sweep
+from regviz.engine.sweeps import null_fit, refine, scout, sweep
 from regviz.errors import Progress, ignore_progress
 
 SMALL_LAMBDA = 1e-4
+# With more features than this, checking them all at each step of a sweep costs more than the sweep.
+SCOUTED_FROM = 1000
 
 
 def loosest_fit(problem: Problem, progress: Progress = ignore_progress) -> Fits:
@@ -33,6 +36,15 @@ def first_least(costs: Floats, problem: Problem) -> Indices:
     return (costs <= costs.min(axis=1, keepdims=True) + 1e-14 * problem.null_value).argmax(axis=1)
 
 
+Compact = tuple[Fits, Indices]
+
+
+def _compact(fits: Fits) -> Compact:
+    """The fits among the features that they use, and those features. On wide data that is far smaller."""
+    used = np.flatnonzero(fits.w.any(axis=0))
+    return fits.among(used), used
+
+
 @dataclass(frozen=True, eq=False)
 class _Candidates:
     """Fits found so far. J is R + λ·budget, so each can be scored at every other λ."""
@@ -44,9 +56,9 @@ class _Candidates:
     budgets: Floats
 
     @staticmethod
-    def of(problem: Problem, penalty: Penalty, *parts: Fits) -> "_Candidates":
-        features = np.flatnonzero(np.any([part.w.any(axis=0) for part in parts], axis=0))
-        fits = Fits.join(*(part.among(features) for part in parts))
+    def of(problem: Problem, penalty: Penalty, *parts: Compact) -> "_Candidates":
+        features = np.unique(np.concatenate([used for _, used in parts]))
+        fits = Fits.join(*(part.spread_over(features.searchsorted(used), len(features)) for part, used in parts))
         losses = problem.restrict(features).values(fits.w, fits.b)
         return _Candidates(fits, features, losses, penalty.value(fits.w).sum(axis=1))
 
@@ -61,20 +73,30 @@ class LocalSearch:
     def __init__(self, problem: Problem, penalty: Penalty) -> None:
         self.problem, self.penalty = problem, penalty
         self.rungs = default_grid(problem, penalty)
+        self._scouts = isinstance(problem, WideProblem) and problem.n_features > SCOUTED_FROM
         self._found: tuple[_Candidates, Ladder] | None = None
 
-    def _search(self, progress: Progress) -> tuple[_Candidates, Ladder]:
-        problem, penalty = self.problem, self.penalty
+    def _sweep(self, start: Fits, upwards: bool, progress: Progress) -> Compact:
+        problem, way = self.problem, -1 if upwards else 1
+        if isinstance(problem, WideProblem) and self._scouts:
+            # Features enter on the way down, so that is where the working set must be renewed often.
+            return _compact(scout(problem, self.penalty, self.rungs[::way], start, 20 if upwards else 6, progress))
         # With many features, sweeps in double steps find fits that are all but as good.
-        rungs = self.rungs[1::2] if problem.loss == "squared" and problem.n_features > 50 else self.rungs
-        down = sweep(problem, penalty, rungs, null_fit(problem), part_of(progress, 0, 2))
-        end = down[[-1]] if problem.wide else loosest_fit(problem, held_at(progress, 0.5))
-        up = sweep(problem, penalty, rungs[::-1], end, part_of(progress, 1, 2))
-        below = Ladder(problem, penalty, up[[0]], rungs[-1] / STRIDE)
-        found = [down, up, null_fit(problem), end]
+        many = problem.n_features > (50 if problem.loss == "squared" else 20)
+        return _compact(
+            sweep(problem, self.penalty, (self.rungs[1::2] if many else self.rungs)[::way], start, progress)
+        )
+
+    def _search(self, progress: Progress) -> tuple[_Candidates, Ladder]:
+        problem, penalty, d = self.problem, self.penalty, self.problem.n_features
+        down = self._sweep(null_fit(problem), False, part_of(progress, 0, 2))
+        end = down[0][[-1]].spread_over(down[1], d) if problem.wide else loosest_fit(problem, held_at(progress, 0.5))
+        up = self._sweep(end, True, part_of(progress, 1, 2))
+        below = Ladder(problem, penalty, up[0][[0]].spread_over(up[1], d), self.rungs[-1] / STRIDE)
+        found = [down, up, _compact(null_fit(problem)), _compact(end)]
         if penalty.p < 0.5 and has_few_features(problem):  # Near p = 0, the best subsets are the fits to beat.
             subsets = best_subsets(problem).w
-            found.append(Fits.exact(np.zeros(len(subsets)), subsets))
+            found.append(_compact(Fits.exact(np.zeros(len(subsets)), subsets)))
         return _Candidates.of(problem, penalty, *found), below
 
     def solve(self, lambdas: Floats, progress: Progress) -> Fits:
@@ -82,7 +104,7 @@ class LocalSearch:
             self._found = self._search(progress)
         (found, below), problem = self._found, self.problem
         fits = found.fits[first_least(found.costs(lambdas), problem)].spread_over(found.features, problem.n_features)
-        moved = fits.lambdas != lambdas
+        moved = (fits.lambdas != lambdas) | self._scouts
         fits.lambdas[:] = lambdas
         if problem.wide:  # There is no unpenalised fit to start from, so carry the sweep on.
             for k in np.flatnonzero(lambdas < self.rungs[-1] / STRIDE):

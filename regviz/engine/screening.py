@@ -42,6 +42,14 @@ class Check:
         return np.maximum(now, 2 * now - before)
 
 
+def stiffness(problem: RowProblem, penalty: Penalty) -> Floats:
+    """Each feature's threshold over that of a feature with sd 1. Only for p < 1 does it depend on the sd."""
+    p = penalty.form[1]
+    if penalty.convex or problem.remember("sd 1", lambda: (problem.unit == 1).all()):
+        return np.broadcast_to(1.0, problem.n_features)
+    return problem.unit ** (2 * (1 - p) / (2 - p))
+
+
 def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats, working: Indices) -> Check:
     """Find the features outside `working` that can't stay at 0, for a run of fits given by their scores.
 
@@ -55,7 +63,7 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
         penalty.zero_threshold(lambdas, curvatures) * (1 + 1e-10) + 1e-14 * problem.scaled_top * problem.unit.min()
     )
     thetas = problem.residuals(scores) / thresholds[:, None]
-    stiffness = 1.0 if penalty.convex else problem.unit ** (2 * (1 - power) / (2 - power))
+    stiff = stiffness(problem, penalty)
     # A path that jumps strays too far from its chords.
     anchors = np.unique(np.arange(ANCHORS) * (count - 1) // (ANCHORS - 1)) if penalty.convex else np.arange(count)
     at_anchors = np.zeros((len(anchors), problem.n_features))
@@ -71,7 +79,7 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
     distance = np.linalg.norm(away - np.clip(along, 0.0, 1.0)[:, None] * chords, axis=1).max()
     bounds = at_anchors.max(axis=0) + (distance * problem.n_rows**0.5) * problem.spread
     bounds[working] = 0.0
-    suspects = np.flatnonzero(bounds > stiffness)
+    suspects = np.flatnonzero(bounds > stiff)
     if len(anchors) == count:
         urgencies = at_anchors[:, suspects]
     elif 4 * len(suspects) > problem.n_features:
@@ -79,8 +87,8 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
     else:
         urgencies = np.abs(thetas @ problem.Z.take(suspects, axis=1))
     if not penalty.convex:
-        urgencies /= np.asarray(stiffness)[suspects]
-        at_anchors /= stiffness
+        urgencies /= stiff[suspects]
+        at_anchors /= stiff
         if isinstance(problem, LogisticProblem):
             for lam, row, urgency in zip(lambdas, scores, urgencies, strict=True):
                 doubtful = np.flatnonzero(urgency > 1)

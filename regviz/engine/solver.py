@@ -83,7 +83,10 @@ class Solver:
         """On wide data, the λ below which rounding drowns the penalty that picks among the many perfect fits."""
         if not self.problem.wide or not isinstance(self._method, Continuation | LocalSearch):
             return 0.0
-        return 1e-5 * min(grid_range(self.problem, self.penalty)[1], SMALL_LAMBDA * self.problem.lambda_top)
+        low = grid_range(self.problem, self.penalty)[1]
+        # Squared loss's λ_top is in the lasso's units, which a huge or tiny target sets far from this penalty's.
+        least = 1e-12 * low if self.problem.loss == "squared" else 0.0
+        return max(1e-5 * min(low, SMALL_LAMBDA * self.problem.lambda_top), least)
 
     def default_lambdas(self) -> Floats:
         """100 descending, log-spaced values that suit the penalty."""

@@ -1,6 +1,6 @@
 """Iterative fits for any loss and penalty: each starts from a given point, or from the fit before."""
 
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from regviz.engine.penalties import Penalty
 from regviz.engine.progress import held_at
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import LogisticProblem, RowProblem, WideProblem
-from regviz.engine.screening import check, widen
+from regviz.engine.screening import check, stiffness, widen
 from regviz.errors import Progress
 
 # Multiplications between two calls of `progress`: some tens of milliseconds.
@@ -46,6 +46,19 @@ def refine(problem: Problem, penalty: Penalty, lambdas: Floats, starts: Fits, pr
     fits = Fits(lambdas.copy(), starts.w.copy(), starts.b.copy(), starts.converged.copy())
     _solve(problem, penalty, fits, 0, progress)
     return fits
+
+
+def scout(problem: WideProblem, penalty: Penalty, lambdas: Floats, before: Fits, span: int, progress: Progress) -> Fits:
+    """Like `sweep`, but the working set is renewed only every `span` fits, and no fit is checked. Good for starts."""
+    fits = Fits.exact(np.append(before.lambdas[-1], lambdas), np.zeros((len(lambdas) + 1, problem.n_features)))
+    fits.w[0] = before.w[-1]
+    scores = problem.scores(fits.w[0], 0.0)
+    for part in blocks(len(lambdas), span):
+        urgency = np.abs(problem.residuals(scores) @ problem.Z) / stiffness(problem, penalty)
+        features = widen(np.flatnonzero(fits.w[part.start] != 0), urgency, SPARE)
+        watch = held_at(progress, part.start / len(lambdas))
+        scores = _among(problem, penalty, fits[part.start : part.stop + 1], 1, features, watch)[-1]
+    return fits[1:]
 
 
 def _solve(problem: Problem, penalty: Penalty, fits: Fits, first: int, progress: Progress) -> None:
@@ -129,14 +142,17 @@ def _screened_starts(problem: RowProblem, penalty: Penalty, fits: Fits, progress
     """Solve each fit among its own non-zeros, and again with the features that it missed, until it misses none."""
     # Log-loss is checked by trying moves, which must know each fit's own features, so its fits go singly.
     for part in blocks(len(fits), 1 if problem.loss == "logistic" else 2 * SPAN):
-        waiting = {k: np.flatnonzero(fits.w[k]) for k in range(part.start, part.stop)}
+        waiting = {k: np.flatnonzero(fits.w[k] != 0) for k in range(part.start, part.stop)}
         while waiting:
             watch = held_at(progress, part.start / len(fits))
             scores = [_among(problem, penalty, fits[k : k + 1], 0, features, watch) for k, features in waiting.items()]
-            shared = reduce(np.intersect1d, waiting.values())
+            shared = reduce(partial(np.intersect1d, assume_unique=True), waiting.values())
             others = check(problem, penalty, fits.lambdas[list(waiting)], np.concatenate(scores), shared)
             for row, (k, features) in enumerate(list(waiting.items())):
-                others.urgencies[row, np.isin(others.suspects, features)] = 0.0
-                waiting[k] = np.union1d(features, others.missed(row, SPARE))
-                if len(waiting[k]) == len(features):
+                held = np.zeros(problem.n_features, dtype=bool)
+                held[features] = True
+                others.urgencies[row, held[others.suspects]] = 0.0
+                if len(missed := others.missed(row, SPARE)):
+                    waiting[k] = np.union1d(features, missed)
+                else:
                     del waiting[k]

@@ -39,6 +39,14 @@ def test_a_vanishing_pull_still_has_a_grid(p):
     assert np.abs(solver.fits(grid).w).max() < 1e-290
 
 
+@pytest.mark.parametrize(("p", "scale"), [(0.5, 1e120), (4, 1e-9)])
+def test_wide_paths_converge_whatever_the_targets_units(p, scale):
+    X, y = awkward("wide", 0)
+    problem = prepare(X, y * scale, standardize=False)
+    fit = Solver(problem, Penalty(p)).at(1e-300)
+    assert fit.converged and problem.value(fit.w) < 1e-8 * problem.null_value
+
+
 def test_the_smallest_lambda_fits_wide_unscaled_data():
     rng = np.random.default_rng(0)
     problem = prepare(rng.normal(size=(30, 200)) * 10 ** rng.uniform(-2, 3, 200), rng.normal(size=30), "squared", False)

@@ -95,6 +95,15 @@ def test_p_zero_is_the_best_of_all_subsets(kind):
         assert objective.value(lam, w, b) == pytest.approx((losses + lam * sizes).min(), abs=1e-9)
 
 
+@pytest.mark.parametrize("standardize", [True, False])
+def test_unchecked_sweeps_still_end_in_coordinate_wise_minima(standardize):
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(30, 1200)) * rng.uniform(0.2, 5, size=1200)
+    objective, fits = solved(X, X[:, :10].sum(axis=1), p=0.3, standardize=standardize)
+    assert max(objective.unmet(*fit) for fit in fits) < 1e-6
+    assert max(objective.coordinate_gain(*fit) for fit in fits[2::4]) < 1e-9
+
+
 def test_only_fits_that_may_not_be_global_are_called_local():
     X, y = awkward("wide", 0)
     cases = [(2, 0.5), (3, 0.5), (20, 0), (21, 0), (21, 1)]
