@@ -6,9 +6,10 @@ from regviz.engine.arrays import Floats
 from regviz.engine.exact import ridge
 from regviz.engine.grids import grid_range
 from regviz.engine.ladder import STRIDE, Ladder
-from regviz.engine.losses import Problem
+from regviz.engine.losses import GramProblem, Problem
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Fits
+from regviz.engine.row_losses import WideProblem
 from regviz.engine.sweeps import null_fit, sweep
 from regviz.errors import Progress
 
@@ -19,6 +20,23 @@ class RidgePath:
 
     def solve(self, lambdas: Floats, progress: Progress) -> Fits:
         return Fits.exact(lambdas, ridge(self.problem, lambdas))
+
+
+class Rescaled:
+    """Squared loss with a target so huge or tiny that |w|^p leaves a float's range.
+
+    Dividing the target by s divides the fit by s, if λ is multiplied by s^(p − 2).
+    """
+
+    def __init__(self, problem: GramProblem | WideProblem, penalty: Penalty) -> None:
+        self._size, self._power = problem.null_value**0.5, penalty.form[1]
+        self._method = Continuation(problem.with_target_over(self._size), penalty)
+
+    def solve(self, lambdas: Floats, progress: Progress) -> Fits:
+        logs = np.clip(np.log(lambdas) + (self._power - 2) * np.log(self._size), -600.0, 600.0)
+        distinct, places = np.unique(-logs, return_inverse=True)
+        fits = self._method.solve(np.exp(-distinct), progress)[places]
+        return Fits(lambdas, fits.w * self._size, fits.b, fits.converged)
 
 
 class Continuation:

@@ -141,18 +141,22 @@ class _InCoefficients(_Newton):
         problem, penalty = self.problem, self.penalty
         tries = [(x, problem.scores(x[:-1], x[-1])) for x in [trail[-1][1], *_extrapolated(trail, lam)]]
         x, scores = min(tries, key=lambda pair: self._cost(lam, *pair))
+        earlier, give, inverse = 0.0, np.empty(0), np.empty(0)
         for _ in range(100):
             w = x[:-1]
             unmet, pull = self.unmet(lam, w, scores)
             if self.settled(unmet, pull):
                 break
             downhill = pull - lam * penalty.derivative(w)
-            # pen″ vanishes at 0, so use the secant to where each coefficient would go if it alone moved.
-            way = self.coefficients(pull / lam) - w
-            near = np.abs(way) <= 1e-3 * np.abs(w)
-            bend = np.where(near, lam * penalty.curvature(w), downhill / way)
-            give = 1 / np.maximum(bend, 1e-13 * problem.unit**2)
-            inverse = self.linearise(scores, give)
+            # The system is the costly part, so it serves for as long as its steps close in quickly.
+            fresh, earlier = not unmet < 0.3 * earlier, unmet
+            if fresh:
+                # pen″ vanishes at 0, so use the secant to where each coefficient would go if it alone moved.
+                way = self.coefficients(pull / lam) - w
+                near = np.abs(way) <= 1e-3 * np.abs(w)
+                bend = np.where(near, lam * penalty.curvature(w), downhill / way)
+                give = 1 / np.maximum(bend, 1e-13 * problem.unit**2)
+                inverse = self.linearise(scores, give)
             change = inverse @ np.append(problem.Z @ (give * downhill), -problem.residuals(scores).sum() / problem.bend)
             step = np.append(give * (downhill - (self.weights * change[:-1]) @ problem.Z), change[-1])
             moved, before = problem.scores(step[:-1], step[-1]), self._cost(lam, x, scores)
@@ -161,7 +165,8 @@ class _InCoefficients(_Newton):
                     x, scores = x + share * step, scores + share * moved
                     break
             else:
-                break
+                if fresh:
+                    break
         return x, x[:-1], unmet
 
 

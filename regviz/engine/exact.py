@@ -42,9 +42,17 @@ def independent(problem: Problem, features: Indices) -> bool:
 
 def idle_directions(problem: Problem, features: Indices) -> Floats:
     """Rows that span the changes to these coefficients that change no score."""
-    unit = problem.unit[features]
-    Vt = _decompose(problem, features, unit)[2]
-    return np.linalg.qr(Vt.T, mode="complete").Q[:, len(Vt) :].T / unit
+
+    def among(chosen: Indices) -> Floats:
+        Vt = _decompose(problem, chosen, problem.unit[chosen])[2]
+        return np.linalg.qr(Vt.T, mode="complete").Q[:, len(Vt) :].T
+
+    if problem.wide:
+        return among(features) / problem.unit[features]
+    # One SVD serves every set of features: keep the combinations that leave the others alone.
+    every = problem.remember("idle", lambda: among(np.arange(problem.n_features)))
+    mixes, sizes, _ = np.linalg.svd(np.delete(every, features, axis=1))
+    return mixes[:, np.count_nonzero(sizes > 1e-10) :].T @ every[:, features] / problem.unit[features]
 
 
 def full_rank(problem: Problem) -> bool:

@@ -177,5 +177,11 @@ class GramProblem(Problem):
         gram = self.covariance(features, features)
         return GramProblem(self.n_rows, self.scaling.among(features), gram, self.c[features], self.null_value, root)
 
+    def with_target_over(self, size: float) -> "GramProblem":
+        def root() -> Root:
+            return self.root[0], self.root[1] / size
+
+        return GramProblem(self.n_rows, self.scaling, self.gram, self.c / size, self.null_value / size**2, root)
+
     def _fingerprints(self) -> Floats:
         return np.random.default_rng(0).normal(size=(2, self.n_features)) / self.unit @ self.gram / self.n_features

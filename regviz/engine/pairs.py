@@ -96,8 +96,11 @@ class GlobalSearch:
             pull[part] = problem.residuals(scores) @ problem.Z
         lean = H[:, 2, :2] / np.maximum(H[:, 2, 2:], 1e-300)
         grams = (H[:, :2, :2] - lean[:, :, None] * H[:, 2:, :2]) / 2
-        w = self._off_axis(grams, pull / 2 + np.einsum("kij,kj->ki", grams, fits.w), fits.lambdas)
-        w = np.where(w[0] != 0, w[0], np.where(w[1] != 0, w[1], fits.w))
+        w, cs = fits.w, pull / 2 + np.einsum("kij,kj->ki", grams, fits.w)
+        # The model can lack a shallow minimum that the loss has. At a lighter λ it has one a little further out.
+        for share in (0.5, 0.7, 0.9, 1.0):
+            for found in self._off_axis(grams, cs, share * fits.lambdas)[::-1]:
+                w = np.where(found != 0, found, w)
         return Fits(fits.lambdas, w, fits.b - ((w - fits.w) * lean).sum(axis=1), fits.converged)
 
 

@@ -101,6 +101,9 @@ class WideProblem(RowProblem):
     def restrict(self, features: Indices) -> "WideProblem":
         return WideProblem(self.scaling.among(features), self.Z.take(features, axis=1), self.y, self.spread[features])
 
+    def with_target_over(self, size: float) -> "WideProblem":
+        return WideProblem(self.scaling, self.Z, self.y / size, self.spread)
+
     def as_gram(self) -> GramProblem:
         """The same loss in Gram form, for a restriction to few features."""
         gram, size = self.Z.T @ self.Z, self.n_rows**0.5

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from regviz.engine.arrays import Floats, Indices, Mask
 from regviz.engine.caching import lazy
-from regviz.engine.convex import Continuation, RidgePath
+from regviz.engine.convex import Continuation, Rescaled, RidgePath
 from regviz.engine.exact import full_rank, unpenalised
 from regviz.engine.grids import default_grid, grid_range, log_spaced
 from regviz.engine.inputs import checked_lambdas
@@ -18,7 +18,7 @@ from regviz.engine.pairs import GlobalSearch
 from regviz.engine.penalties import Penalty
 from regviz.engine.properties import degrees_of_freedom, is_unique, underflowed
 from regviz.engine.results import Fits, Solution, Trace
-from regviz.engine.row_losses import LogisticProblem
+from regviz.engine.row_losses import LogisticProblem, WideProblem
 from regviz.engine.subsets import best_subsets, has_few_features
 from regviz.engine.sweeps import null_fit
 from regviz.engine.ties import distinct_features, settle_lasso_ties
@@ -76,12 +76,15 @@ class Solver:
         even = not isinstance(problem, GramProblem) or problem.unit.max() < 1e4 * problem.unit.min()
         if problem.loss == "squared" and penalty.is_ridge and even:
             return RidgePath(problem)
+        extreme = problem.null_value > 1e40 or 0 < problem.null_value < 1e-40
+        if extreme and penalty.form[1] != 2 and isinstance(problem, GramProblem | WideProblem):
+            return Rescaled(problem, penalty)
         return Continuation(problem, penalty)
 
     @lazy
     def _floor(self) -> float:
         """On wide data, the λ below which rounding drowns the penalty that picks among the many perfect fits."""
-        if not self.problem.wide or not isinstance(self._method, Continuation | LocalSearch):
+        if not self.problem.wide or not isinstance(self._method, Continuation | Rescaled | LocalSearch):
             return 0.0
         low = grid_range(self.problem, self.penalty)[1]
         # Squared loss's λ_top is in the lasso's units, which a huge or tiny target sets far from this penalty's.

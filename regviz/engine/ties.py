@@ -5,9 +5,10 @@ import numpy as np
 from regviz.engine.arrays import Floats, Indices, Mask, blocks
 from regviz.engine.exact import idle_directions
 from regviz.engine.losses import Problem
-from regviz.engine.penalties import Penalty
+from regviz.engine.penalties import LASSO, Penalty
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import RowProblem
+from regviz.engine.screening import check
 from regviz.errors import Progress
 
 
@@ -29,15 +30,16 @@ def settle_lasso_ties(problem: RowProblem, fits: Fits, progress: Progress) -> No
     """
     if not problem.wide and problem.remember("well conditioned", problem.well_conditioned):
         return
-    for part in blocks(len(fits), min(25, 1e6 / max(problem.n_rows, problem.n_features))):
+    for part in blocks(len(fits), min(25, 1e6 / problem.n_rows)):
         some = fits[part]
-        pull = problem.residuals(problem.scores(some.w, some.b)) @ problem.Z
-        tied = (some.w != 0) | (np.abs(pull) >= some.lambdas[:, None] * (1 - 1e-3))
-        for k in _dependent(problem, tied, np.arange(len(some))):
+        scores, tied = problem.scores(some.w, some.b), some.w != 0
+        near = check(problem, LASSO, some.lambdas * (1 - 1e-3), scores, np.empty(0, dtype=np.intp))
+        tied[:, near.suspects] |= near.urgencies > 1
+        for k in _dependent(problem, tied, np.arange(len(some))) if problem.wide else range(len(some)):
             progress(1.0)
             features = np.flatnonzero(tied[k])
             w = some.w[k, features]
-            signs = np.sign(np.where(w == 0, pull[k, features], w))
+            signs = np.sign(np.where(w == 0, problem.residuals(scores[k]) @ problem.Z[:, features], w))
             ways = idle_directions(problem, features) * signs
             some.w[k, features] = signs * _simplex(np.abs(w), ways, np.sqrt(features + np.pi)) + 0.0
 

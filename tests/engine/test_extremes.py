@@ -47,6 +47,17 @@ def test_wide_paths_converge_whatever_the_targets_units(p, scale):
     assert fit.converged and problem.value(fit.w) < 1e-8 * problem.null_value
 
 
+@pytest.mark.parametrize("scale", [1e120, 1e-120])
+@pytest.mark.parametrize("p", [1.5, 3, 4])
+@pytest.mark.parametrize("kind", ["tall", "wide"])
+def test_fits_scale_with_the_target(kind, p, scale):
+    X, y = awkward(kind, 0)
+    lambdas = np.array([10, 1, 0.01])
+    fits = Solver(prepare(X, y * scale, standardize=False), Penalty(p)).fits(lambdas * scale ** (2 - p))
+    expected = Solver(prepare(X, y, standardize=False), Penalty(p)).fits(lambdas)
+    assert fits.converged.all() and fits.w / scale == pytest.approx(expected.w, abs=1e-5)
+
+
 def test_the_smallest_lambda_fits_wide_unscaled_data():
     rng = np.random.default_rng(0)
     problem = prepare(rng.normal(size=(30, 200)) * 10 ** rng.uniform(-2, 3, 200), rng.normal(size=30), "squared", False)

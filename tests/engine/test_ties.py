@@ -21,13 +21,13 @@ def test_a_column_in_other_units_changes_nothing(loss, p, standardize):
 
 
 @pytest.mark.parametrize("loss", ["squared", "logistic"])
-@pytest.mark.parametrize("kind", ["mean", "indicators"])
+@pytest.mark.parametrize("kind", ["tall", "wide", "indicators"])
 def test_tied_lasso_fits_lie_on_one_continuous_path(kind, loss):
-    X, y = awkward("tall" if kind == "mean" else kind, 0, loss)
-    X = np.column_stack([X, X[:, :2].mean(axis=1)]) if kind == "mean" else X
+    X, y = awkward(kind, 0, loss)
+    X = X if kind == "indicators" else np.hstack([X, (X[:, 1:] + X[:, :-1]) / 2])
     solver = Solver(prepare(X, y, loss, standardize=False), LASSO)
     fits = solver.fits(solver.problem.lambda_top * np.geomspace(1, 1e-3, 600))
     singles = [solver.at(lam) for lam in fits.lambdas[::20]]
     assert not all(fit.unique for fit in singles)
-    assert np.array([fit.w for fit in singles]) == pytest.approx(fits.w[::20], abs=1e-4)
+    assert np.array([fit.w for fit in singles]) == pytest.approx(fits.w[::20], abs=5e-4 * np.abs(fits.w).max())
     assert np.abs(np.diff(fits.w, axis=0)).max() < 0.03 * np.abs(fits.w).max()
