@@ -3,9 +3,9 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, Mask
-from regviz.engine.dual import row_gram
-from regviz.engine.exact import independent, spectrum
 from regviz.engine.losses import Problem
+from regviz.engine.methods.dual import row_gram
+from regviz.engine.methods.exact import independent, spectrum
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Trace
 from regviz.engine.row_losses import RowProblem

@@ -7,21 +7,21 @@ from numpy.typing import ArrayLike
 
 from regviz.engine.arrays import Floats, Indices, Mask
 from regviz.engine.caching import lazy
-from regviz.engine.convex import Continuation, Rescaled, RidgePath
-from regviz.engine.exact import full_rank, unpenalised
 from regviz.engine.grids import default_grid, grid_range, log_spaced
 from regviz.engine.inputs import checked_lambdas
-from regviz.engine.lasso import LassoPath
 from regviz.engine.losses import GramProblem, Problem
-from regviz.engine.nonconvex import SMALL_LAMBDA, LocalSearch, loosest_fit
-from regviz.engine.pairs import GlobalSearch
+from regviz.engine.methods.convex import Continuation, Rescaled, RidgePath
+from regviz.engine.methods.exact import full_rank, unpenalised
+from regviz.engine.methods.lasso import LassoPath
+from regviz.engine.methods.nonconvex import SMALL_LAMBDA, LocalSearch, loosest_fit
+from regviz.engine.methods.pairs import GlobalSearch
+from regviz.engine.methods.subsets import best_subsets, has_few_features
+from regviz.engine.methods.sweeps import null_fit
+from regviz.engine.methods.ties import distinct_features, settle_lasso_ties
 from regviz.engine.penalties import Penalty
 from regviz.engine.properties import degrees_of_freedom, is_unique, underflowed
 from regviz.engine.results import Fits, Solution, Trace
 from regviz.engine.row_losses import LogisticProblem, WideProblem
-from regviz.engine.subsets import best_subsets, has_few_features
-from regviz.engine.sweeps import null_fit
-from regviz.engine.ties import distinct_features, settle_lasso_ties
 from regviz.errors import InputError, Progress, ignore_progress
 
 __all__ = ["Fits", "Solution", "Solver", "Trace"]

@@ -6,8 +6,8 @@ import numpy as np
 
 from regviz.engine.penalties import Penalty
 from regviz.engine.problem import prepare
-from regviz.engine.refitting import Refits, refit
 from regviz.engine.resampling import bootstrap
+from regviz.engine.teaching.refitting import Refits, refit
 from regviz.errors import InputError, Progress
 from regviz.scene.model import Model, Span
 from regviz.scene.simulated import Simulated

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from regviz.engine.descent import descend
 from regviz.engine.penalties import LASSO, RIDGE, Penalty
 from regviz.engine.problem import quadratic_problem
 from regviz.engine.solver import Solver
+from regviz.engine.teaching.descent import descend
 
 PROBLEM = quadratic_problem([[1, 0.5], [0.5, 1]], [2, -0.2])
 LOSS = PROBLEM.slice(np.zeros(2), 0.0, (0, 1))

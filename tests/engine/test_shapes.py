@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from regviz.engine.bumps import SLOPE_AT_ZERO, BumpyLoss
-from regviz.engine.norms import cube_facets, onto_unit_ball, size
-from regviz.engine.objective import Relief, least_loss_on_ball
 from regviz.engine.penalties import LASSO, RIDGE, Penalty
 from regviz.engine.problem import quadratic_problem
-from regviz.engine.projection import camera, facing
 from regviz.engine.solver import Solver
+from regviz.engine.teaching.bumps import SLOPE_AT_ZERO, BumpyLoss
+from regviz.engine.teaching.norms import cube_facets, onto_unit_ball, size
+from regviz.engine.teaching.objective import Relief, least_loss_on_ball
+from regviz.engine.teaching.projection import camera, facing
 
 PENALTIES = [Penalty(0.5), LASSO, Penalty(1.5), RIDGE, Penalty(4.0), Penalty(mix=0.3)]
 PROBLEM = quadratic_problem([[1, -0.4], [-0.4, 2]], [1.6, 0.9])

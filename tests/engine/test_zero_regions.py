@@ -4,7 +4,7 @@ import pytest
 from regviz.engine.penalties import LASSO, Penalty
 from regviz.engine.problem import quadratic_problem
 from regviz.engine.solver import Solver
-from regviz.engine.zero_regions import zero_region
+from regviz.engine.teaching.zero_regions import zero_region
 
 CORNERED = [LASSO, Penalty(mix=0.4), Penalty(0.0), Penalty(0.2), Penalty(0.5), Penalty(0.9)]
 SHAPES = [(0.0, 1.0), (0.6, 1.0), (-0.9, 1.0), (0.8, 3.0), (-0.4, 0.3)]

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from regviz.data.source import Source
 from regviz.engine.penalties import LASSO, RIDGE
 from regviz.engine.problem import prepare
-from regviz.engine.refitting import refit
+from regviz.engine.teaching.refitting import refit
 from regviz.scene.catalog.experiments import VIEWS, Experiment
 from regviz.scene.frame import Unavailable, finished_frame
 from regviz.scene.scene import Folding, Scene

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from regviz.engine.norms import size
+from regviz.engine.teaching.norms import size
 from regviz.scene.frame import Unavailable, finished_frame
 from regviz.scene.lessons import built_in_lessons
 
@@ -76,7 +76,7 @@ def test_the_ball_swells_to_a_square():
 def test_the_octahedron():
     from scipy.spatial import ConvexHull
 
-    from regviz.engine.norms import cube_facets, onto_unit_ball
+    from regviz.engine.teaching.norms import cube_facets, onto_unit_ball
 
     frame = told(2, 4, "six tips", "twelve edges")
     hull = ConvexHull(onto_unit_ball(frame.scene.penalty, cube_facets()).reshape(-1, 3))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.bumps import SLOPE_AT_ZERO, BumpyLoss
 from regviz.engine.penalties import Penalty
+from regviz.engine.teaching.bumps import SLOPE_AT_ZERO, BumpyLoss
 from regviz.scene.state import Role, State, role_of
 from regviz.scene.words import number, told_apart
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.refitting import Refits
+from regviz.engine.teaching.refitting import Refits
 from regviz.errors import InputError
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.objective import least_loss_on_ball
 from regviz.engine.penalties import Penalty
+from regviz.engine.teaching.objective import least_loss_on_ball
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model, Span
 from regviz.scene.state import Role, State, role_of

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.descent import Walk, descend
 from regviz.engine.penalties import Penalty
+from regviz.engine.teaching.descent import Walk, descend
 from regviz.scene.catalog.demonstrations import STEPS
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model, Span, survey

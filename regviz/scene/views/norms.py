@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.engine.geometry import ball
-from regviz.engine.norms import size
 from regviz.engine.penalties import LASSO, RIDGE, Penalty
+from regviz.engine.teaching.norms import size
 from regviz.scene.scene import Scene
 from regviz.scene.state import Role, State, role_of
 from regviz.scene.words import penalty_name

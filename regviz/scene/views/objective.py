@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.engine.geometry import GRID_STEPS
-from regviz.engine.objective import Relief
 from regviz.engine.slices import Slice
+from regviz.engine.teaching.objective import Relief
 from regviz.errors import InputError
 from regviz.scene.state import Role, State, is_zero, role_of
 from regviz.scene.views.geometry import frame_box

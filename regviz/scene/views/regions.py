@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.zero_regions import ZeroRegion, zero_region
+from regviz.engine.teaching.zero_regions import ZeroRegion, zero_region
 from regviz.errors import InputError
 from regviz.scene.model import survey
 from regviz.scene.state import State

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.norms import cube_facets, onto_unit_ball
 from regviz.engine.penalties import Penalty
-from regviz.engine.projection import camera, facing
+from regviz.engine.teaching.norms import cube_facets, onto_unit_ball
+from regviz.engine.teaching.projection import camera, facing
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model
 from regviz.scene.state import Role, State

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.objective import Relief
-from regviz.engine.projection import camera
+from regviz.engine.teaching.objective import Relief
+from regviz.engine.teaching.projection import camera
 from regviz.scene.state import State
 from regviz.scene.views.objective import Plane, current_plane, describe
 

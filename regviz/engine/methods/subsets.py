@@ -3,9 +3,9 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, triangle
-from regviz.engine.exact import unpenalised
 from regviz.engine.kernels_subsets import search_subsets
 from regviz.engine.losses import GramProblem, Problem
+from regviz.engine.methods.exact import unpenalised
 from regviz.engine.results import Fits
 from regviz.errors import Progress
 

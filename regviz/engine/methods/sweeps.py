@@ -6,14 +6,14 @@ import numpy as np
 
 from regviz.engine import kernels
 from regviz.engine.arrays import Floats, Indices, blocks
-from regviz.engine.dual import dual_fits
-from regviz.engine.exact import finish
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
+from regviz.engine.methods.dual import dual_fits
+from regviz.engine.methods.exact import finish
+from regviz.engine.methods.screening import check, stiffness, widen
 from regviz.engine.penalties import Penalty
 from regviz.engine.progress import held_at
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import LogisticProblem, RowProblem, WideProblem
-from regviz.engine.screening import check, stiffness, widen
 from regviz.errors import Progress
 
 # Multiplications between two calls of `progress`: some tens of milliseconds.

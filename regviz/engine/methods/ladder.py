@@ -4,10 +4,10 @@ import numpy as np
 
 from regviz.engine.arrays import Floats
 from regviz.engine.losses import Problem
+from regviz.engine.methods.sweeps import sweep
 from regviz.engine.penalties import Penalty
 from regviz.engine.progress import part_of
 from regviz.engine.results import Fits
-from regviz.engine.sweeps import sweep
 from regviz.errors import Progress
 
 # No iterative solve starts from a λ more than this many times its own.

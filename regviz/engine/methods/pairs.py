@@ -7,11 +7,11 @@ import numpy as np
 from regviz.engine.arrays import Floats, blocks
 from regviz.engine.kernels_pair import off_axis_minima
 from regviz.engine.losses import Problem
-from regviz.engine.nonconvex import first_least, loosest_fit
+from regviz.engine.methods.nonconvex import first_least, loosest_fit
+from regviz.engine.methods.sweeps import null_fit, refine, sweep
 from regviz.engine.penalties import RIDGE, Penalty
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import LogisticProblem
-from regviz.engine.sweeps import null_fit, refine, sweep
 from regviz.errors import Progress
 
 # Where log-loss is tabulated along a ray, as shares of an unpenalised fit. Separable classes gain beyond 1.

@@ -3,14 +3,14 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats
-from regviz.engine.exact import ridge
 from regviz.engine.grids import grid_range
-from regviz.engine.ladder import STRIDE, Ladder
 from regviz.engine.losses import GramProblem, Problem
+from regviz.engine.methods.exact import ridge
+from regviz.engine.methods.ladder import STRIDE, Ladder
+from regviz.engine.methods.sweeps import null_fit, sweep
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import WideProblem
-from regviz.engine.sweeps import null_fit, sweep
 from regviz.errors import Progress
 
 

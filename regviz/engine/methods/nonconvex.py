@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices
-from regviz.engine.exact import unpenalised
 from regviz.engine.grids import default_grid, log_spaced
-from regviz.engine.ladder import STRIDE, Ladder
 from regviz.engine.losses import Problem
+from regviz.engine.methods.exact import unpenalised
+from regviz.engine.methods.ladder import STRIDE, Ladder
+from regviz.engine.methods.subsets import best_subsets, has_few_features
+from regviz.engine.methods.sweeps import null_fit, refine, scout, sweep
 from regviz.engine.penalties import RIDGE, Penalty
 from regviz.engine.progress import held_at, part_of
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import WideProblem
-from regviz.engine.subsets import best_subsets, has_few_features
-from regviz.engine.sweeps import null_fit, refine, scout, sweep
 from regviz.errors import Progress, ignore_progress
 
 SMALL_LAMBDA = 1e-4

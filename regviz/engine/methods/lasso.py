@@ -6,12 +6,12 @@ import numpy as np
 
 from regviz.engine import kernels
 from regviz.engine.arrays import Floats, Indices
-from regviz.engine.exact import finish
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
+from regviz.engine.methods.exact import finish
+from regviz.engine.methods.screening import check, widen
 from regviz.engine.penalties import LASSO
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import WideProblem
-from regviz.engine.screening import check, widen
 from regviz.errors import Progress
 
 # On wide data, a stretch has at most this many knots, and looks for them among this many zero coefficients.

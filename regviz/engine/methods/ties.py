@@ -3,12 +3,12 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices, Mask, blocks
-from regviz.engine.exact import idle_directions
 from regviz.engine.losses import Problem
+from regviz.engine.methods.exact import idle_directions
+from regviz.engine.methods.screening import check
 from regviz.engine.penalties import LASSO, Penalty
 from regviz.engine.results import Fits
 from regviz.engine.row_losses import RowProblem
-from regviz.engine.screening import check
 from regviz.errors import Progress
 
 

@@ -1,0 +1,1 @@
+"""The ways of minimising J, among which `Solver` chooses."""
