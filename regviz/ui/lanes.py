@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from regviz.errors import Cancelled
 
 TIDY_EVERY_MS = 100
+REST_EVERY = 0.001
 
 
 class Ticket:
@@ -23,6 +24,7 @@ class Ticket:
         self.job = job
         self.share = 0.0
         self.cancelled = False
+        self._rested = time.monotonic()
         self.deliver = deliver
 
     def post(self, callback: Callable[..., object], *arguments: Any) -> None:
@@ -38,6 +40,10 @@ class Ticket:
         if self.cancelled:
             raise Cancelled
         self.share = share
+        # A worker that drops and retakes the GIL in quick turns can starve the GUI thread, so it steps aside.
+        if (now := time.monotonic()) - self._rested > REST_EVERY:
+            time.sleep(1e-5)
+            self._rested = now
 
 
 Job = Callable[[Ticket], None]

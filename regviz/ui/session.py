@@ -4,6 +4,7 @@ import gc
 import time
 from collections.abc import Callable
 from functools import partial, reduce
+from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from regviz.engine.penalties import Penalty
 from regviz.engine.warmup import warm_up
 from regviz.errors import Cancelled, InputError
+from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import Frame, build_frame
 from regviz.scene.model import Model, build_model, survey
 from regviz.scene.scene import MAX_LAMBDA, Scene
@@ -158,10 +160,13 @@ class Session(QObject):
         self._typesetting.enqueue(job)
 
     def warm_up(self) -> None:
-        """For a process that is regviz's own: load every kernel, then spare the collector all that was loaded."""
+        """For a process that is regviz's own: load every kernel and panel, then spare the collector all of that."""
 
         def job(ticket: Ticket) -> None:
             warm_up(ticket.progress)
+            for view in VIEWS:
+                ticket.progress(1)
+                import_module(f"regviz.ui.panels.{view}")
             ticket.post(gc.freeze)
 
         self._warming.submit(job)

@@ -7,6 +7,8 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+import polars as pl
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from benchmarks.dragging import big_window, pull, table_of
@@ -15,13 +17,26 @@ from regviz.scene.lessons import built_in_lessons
 from regviz.ui.widgets.sliders import Slider
 from regviz.ui.window import MainWindow
 
-TABLES = (
-    (200_000, 100, False),
-    (1_000_000, 100, False),
-    (200, 10_000, False),
-    (500, 50_000, False),
-    (50_000, 30, True),
-)
+
+def with_text(rows: int) -> pl.DataFrame:
+    """Four features among IDs, dates, quoted names and a category: the slowest kind of file per megabyte."""
+    rng, row = np.random.default_rng(0), pl.int_range(rows)
+    return table_of(rows, 4).with_columns(
+        id=row,
+        date=pl.Series(rng.integers(15_000, 19_000, rows)).cast(pl.Date),
+        name="Name" + pl.Series(rng.integers(10**7, size=rows)).cast(pl.String) + ", J",
+        city=pl.Series(rng.choice(["Paris", "New York", "Lagos", "Lima"], rows)),
+    )
+
+
+TABLES: dict[str, Callable[[], pl.DataFrame]] = {
+    "200,000 × 100": partial(table_of, 200_000, 100),
+    "1,000,000 × 100": partial(table_of, 1_000_000, 100),
+    "200 × 10,000": partial(table_of, 200, 10_000),
+    "500 × 50,000": partial(table_of, 500, 50_000),
+    "50,000 × 30, two classes": partial(table_of, 50_000, 30, two_class=True),
+    "1,350,000 × 9, with text": partial(with_text, 1_350_000),
+}
 
 
 def watched(window: MainWindow, act: Callable[[], object]) -> tuple[float, float]:
@@ -52,9 +67,9 @@ def run(quick: bool = False) -> None:
     print("\nEach cell: seconds until the exact result, and the longest stall. A drag itself lasts 1 s.\n")
     print("| Data | Opening | λ drag | p drag, 1 to 1.5 | p drag, 1 to ½ |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        for rows, features, two_class in TABLES[::2] if quick else TABLES:
-            file = Path(folder) / f"{rows}x{features}.csv"
-            table_of(rows, features, two_class).write_csv(file, float_precision=3)
+        for title, make in list(TABLES.items())[:: 2 if quick else 1]:
+            file = Path(folder) / f"{title}.csv"
+            make().write_csv(file, float_precision=3)
             window.session.change({"p": 1.0})
             acts = (
                 partial(window.opener.open_path, file, "y"),
@@ -63,10 +78,7 @@ def run(quick: bool = False) -> None:
                 partial(hurried_drag, p, 100, 50, 45),
             )
             cells = ["{:.1f} s, {:.0f} ms".format(*watched(window, act)) for act in acts]
-            title = (
-                f"{rows:,} × {features:,}{', two classes' if two_class else ''} ({file.stat().st_size / 1e6:.0f} MB)"
-            )
-            print(f"| {title} | {' | '.join(cells)} |", flush=True)
+            print(f"| {title} ({file.stat().st_size / 1e6:.0f} MB) | {' | '.join(cells)} |", flush=True)
             file.unlink()
 
     print("\n| Lesson | Longest stall on a new step, ms | In a λ drag, ms |\n|---|--:|--:|")

@@ -9,6 +9,7 @@ from regviz.errors import InputError
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model
 from regviz.scene.state import State
+from regviz.scene.typeset import typeset
 from regviz.scene.words import number
 
 MAX_FEATURES = 500
@@ -47,9 +48,11 @@ def build(state: State) -> ClosedForm:
     if not state.penalty.is_ridge:
         caption += " This is ridge’s fit, not the current penalty’s."
     with_rows = rf"w = (A^\top A/n + {symbol} I)^{{-1}}\, A^\top y/n"
+    formula = with_rows if problem.n_rows else rf"w = (G + {symbol} I)^{{-1}}\, G\,w_{{\mathrm{{min}}}}"
+    typeset(formula)  # Here, so that painting it doesn't stall the window.
     shown = gram[corner, corner]
     return ClosedForm(
-        formula=with_rows if problem.n_rows else rf"w = (G + {symbol} I)^{{-1}}\, G\,w_{{\mathrm{{min}}}}",
+        formula=formula,
         system=_cells(shown + lam * np.eye(len(shown))),
         right_side=_cells(problem.pull[corner, None] / 2),
         inverse=inverse,
