@@ -11,7 +11,7 @@ from regviz.data.options import SPACES
 from regviz.data.reading.aligned import split_at_gutters
 from regviz.data.reading.cells import PLAIN
 from regviz.data.reading.dialect import Dialect, find_dialect
-from regviz.data.reading.grid import Grid, Indices
+from regviz.data.reading.grid import Grid, Indices, matching
 from regviz.errors import InputError
 
 MAX_LINES_IN_FIELD = 200
@@ -73,7 +73,7 @@ def _join_quoted_lines(records: pl.Series, numbers: Indices, dialect: Dialect) -
     inside = f"(?:[^{quote}]|{quote}{quote})*"
     opens = f"(?:{field}{edge})* *{quote}{inside}$"
     quoting = records.str.contains(quote, literal=True).arg_true()
-    starts = quoting.filter(records.gather(quoting).str.contains(f"^{opens}")).to_list()
+    starts = quoting.filter(matching(records.gather(quoting), f"^{opens}")).to_list()
     if not starts:
         return records, numbers
     stays_open = records.str.contains(f"^{inside}$|^{inside}{quote} *{edge}{opens}").to_numpy()

@@ -124,6 +124,12 @@ class Grid:
         return lists.explode(), lists.list.len().to_numpy().astype(np.intp)
 
 
+def matching(texts: pl.Series, pattern: str) -> pl.Series:
+    """`texts.str.contains(pattern)`, on every core."""
+    blocks = _in_blocks(lambda block: texts[block].str.contains(pattern), max(len(texts), 1), 1, ignore_progress)
+    return pl.concat(blocks)
+
+
 def _in_blocks(work: Callable[[slice], Result], rows: int, width: int, progress: Progress) -> Iterator[Result]:
     """Run `work` over blocks of rows on a few threads, which is worthwhile because polars releases the GIL."""
     step = max(MIN_BLOCK_ROWS, BLOCK_CELLS // width)

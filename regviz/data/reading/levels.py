@@ -42,13 +42,10 @@ def encode_levels(
     """Spellings of one level ("Male", "male.") are joined under the commonest, with a note."""
     texts = texts.filter(pl.Series(present))
     codes = np.full(len(present), -1, np.int32)
-    if len(texts) > MANY_LEVELS and texts.head(2 * MANY_LEVELS).is_unique().all() and _all_differ(texts):
-        codes[present] = np.arange(len(texts))
-        return codes, ManyLevels(texts)
-    distinct = texts.unique().sort()
-    if len(distinct) > MANY_LEVELS:
-        codes[present] = texts.replace_strict(distinct, pl.int_range(len(distinct), eager=True)).to_numpy()
-        return codes, ManyLevels(distinct)
+    if texts.head(4 * MANY_LEVELS).n_unique() > MANY_LEVELS or len(distinct := texts.unique()) > MANY_LEVELS:
+        codes[present], firsts = _in_order_of_appearance(texts)
+        return codes, ManyLevels(texts.filter(pl.Series(firsts)))
+    distinct = distinct.sort()
     raw = texts.cast(pl.Enum(distinct)).to_physical().to_numpy()
     spellings = [tidy(text) or text for text in distinct.to_list()]
     group = _groups(spellings)
@@ -67,9 +64,17 @@ def encode_levels(
     return codes, tuple(levels)
 
 
-def _all_differ(texts: pl.Series) -> bool:
-    """Sorting hashes is several times faster than sorting texts."""
-    return bool(np.diff(np.sort(texts.hash().to_numpy())).all())
+def _in_order_of_appearance(texts: pl.Series) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """A code for each text, and which are the first with theirs. Sorting hashes is far faster than sorting texts."""
+    hashes = texts.hash().to_numpy()
+    order = np.argsort(hashes)
+    ordered = hashes[order]
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+    first_rows = np.minimum.reduceat(order, starts)
+    firsts, codes = np.zeros(len(order), bool), np.empty(len(order), np.intp)
+    firsts[first_rows] = True
+    codes[order] = np.repeat(np.cumsum(firsts)[first_rows] - 1, np.diff(starts, append=len(order)))
+    return codes, firsts
 
 
 def _groups(spellings: list[str]) -> dict[str, str]:
