@@ -4,8 +4,10 @@ import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -76,6 +78,26 @@ def call_cost(call: Callable[[np.ndarray, np.ndarray], object], table: pl.DataFr
     return f"{time.perf_counter() - started:.3f}"
 
 
+def peak_memory() -> None:
+    options: dict[str, dict[str, Any]] = {
+        "lasso": {},
+        "ridge": {"p": 2},
+        "p = ½": {"p": 0.5},
+        "elastic net": {"mix": 0.5},
+        "logistic lasso": {"loss": "logistic"},
+    }
+    print(f"\n| Peak memory of `fit_path`, in sizes of X | {' | '.join(options)} |\n|---|{'--:|' * len(options)}")
+    for rows, features in ((200_000, 100), (200, 10_000)):
+        table, cells = table_of(rows, features), []
+        X, y = table.drop("y").to_numpy(order="c"), table["y"].to_numpy()
+        for keywords in options.values():
+            tracemalloc.start()
+            regviz.fit_path(X, y > 0 if "loss" in keywords else y, **keywords)
+            cells.append(f"{tracemalloc.get_traced_memory()[1] / X.nbytes:.2f}")
+            tracemalloc.stop()
+        print(f"| {rows:,} × {features:,} | {' | '.join(cells)} |", flush=True)
+
+
 def run(quick: bool = False) -> None:
     warm_up()
     sizes = (1_000, 10_000) if quick else (1_000, 10_000, 100_000)
@@ -86,3 +108,4 @@ def run(quick: bool = False) -> None:
         print(f"| `regviz` {title} | {' | '.join(command_cost(words, make(rows)) for rows in sizes)} |", flush=True)
     for title, call in CALLS.items():
         print(f"| {title} | {' | '.join(call_cost(call, plain(rows)) for rows in sizes)} |", flush=True)
+    peak_memory()
