@@ -171,14 +171,9 @@ def _caption(state: State, trace: Trace, lines: Lines, compared: bool) -> str:
         text += " (local minima)"
     text += "." if np.all(trace.converged) else ". Some fits did not converge."
     if compared:
-        verb = (
-            "reaches zero"
-            if state.comparison.makes_zeros
-            else "only approaches it"
-            if penalty.makes_zeros
-            else "never does either"
-        )
-        text += f" Dashed: {penalty_name(state.comparison)}, which {verb}."
+        contrast = ", which reaches zero" if state.comparison.makes_zeros else ", which only approaches it"
+        differs = state.comparison.makes_zeros != penalty.makes_zeros
+        text += f" Dashed: {penalty_name(state.comparison)}{contrast if differs else ''}."
     if lines.omitted:
         text += f" {lines.omitted:,} smaller lines are not drawn."
     return sentence_case(text)
