@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
@@ -28,6 +28,8 @@ from regviz.ui.toolbar import Toolbar
 from regviz.ui.widgets.banner import Banner
 
 log = logging.getLogger("regviz")
+WINDOW_FRAME = QSize(8, 40)
+"""Room for the title bar and borders, whose true size is known only once the window is on screen."""
 
 
 class MainWindow(QMainWindow):
@@ -168,7 +170,7 @@ class MainWindow(QMainWindow):
         room = self.screen().availableSize()
         self.resize(max(1280, round(0.8 * room.width())), max(720, round(0.8 * room.height())))
         if self.screen().name():  # A screen that isn't real has no name, and no edges to keep within.
-            self.resize(self.size().boundedTo(room))
+            self.resize(self.size().boundedTo(room - WINDOW_FRAME))
         self.board.even_out()
         self.middle.setSizes([10_000, 1])
 
