@@ -7,6 +7,11 @@ class InputError(ValueError):
     """A mistake in what the user gave us. The message is one plain sentence that names the cause."""
 
 
+def printable(text: str) -> str:
+    """Users' text on one line, with no control character that could drive a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to abandon the job that called it."""
 

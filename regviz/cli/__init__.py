@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from regviz.errors import InputError
+from regviz.errors import InputError, printable
 
 COMMANDS = {
     "fit": "fit a table and print the coefficients",
@@ -26,7 +26,7 @@ class Parser(argparse.ArgumentParser):
 
 def complain(error: InputError) -> int:
     """One line on standard error, and the exit status of a user's mistake."""
-    print("regviz:", "".join(c if c.isprintable() else " " for c in str(error)), file=sys.stderr)
+    print("regviz:", printable(str(error)), file=sys.stderr)
     return 2
 
 

@@ -7,7 +7,7 @@ import msgspec
 from regviz.data.design import build_design
 from regviz.data.options import SEPARATOR_NAMES, Selection
 from regviz.data.table import Column, Table, counted
-from regviz.errors import InputError
+from regviz.errors import InputError, printable
 
 
 def describe(table: Table, selection: Selection) -> dict[str, Any]:
@@ -71,5 +71,4 @@ def format_description(description: dict[str, Any]) -> str:
         *description["notes"],
         description.get("problem", ""),
     ]
-    # A control character in a name could otherwise drive the terminal.
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines).rstrip()
+    return "\n".join(map(printable, lines)).rstrip()

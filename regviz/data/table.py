@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regviz.data.options import ReadOptions
-from regviz.errors import InputError
+from regviz.errors import InputError, printable
 
 Kind = Literal["number", "category", "date", "text", "empty"]
 
@@ -108,7 +108,7 @@ def format_number(value: float) -> str:
 
 def quoted(text: str) -> str:
     """Users' text for a one-line message."""
-    line = "".join(character if character.isprintable() else " " for character in text[:61])
+    line = printable(text[:61])
     return f"“{line}”" if len(line) <= 60 else f"“{line[:59]}…”"
 
 

@@ -60,9 +60,9 @@ def build_frame(scene: Scene, model: Model, quick: bool = False, progress: Progr
     )
 
 
-def finished_frame(scene: Scene, previous: Model | None = None) -> Frame:
+def finished_frame(scene: Scene, previous: Model | None = None, progress: Progress = ignore_progress) -> Frame:
     """The Frame that the window ends on, with all background work done in the calling thread."""
     model = build_model(scene, previous)
     while (frame := build_frame(scene, model)).studies:
-        frame.studies[0].run()
+        frame.studies[0].run(progress)
     return frame

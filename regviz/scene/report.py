@@ -3,6 +3,7 @@
 from typing import Any
 
 from regviz.data.table import counted
+from regviz.errors import printable
 from regviz.scene.coefficients import INTERCEPT, classes_of, coefficients_of, data_notes, fit_notes
 from regviz.scene.predicting import error_name, held_out_error
 from regviz.scene.state import State
@@ -70,5 +71,4 @@ def format_report(found: dict[str, Any]) -> str:
         f"{sentence_case(found['measure'])}: {', '.join(errors)}.",
         *found["notes"],
     ]
-    # A control character in a name could otherwise drive the terminal.
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    return "\n".join(map(printable, lines))

@@ -194,10 +194,9 @@ class Session(QObject):
 
     def _give_up_loading(self) -> None:
         self._pending = None
-        self._tell()
+        self._tell()  # Controls that ran ahead of the load go back to the truth.
 
     def _tell(self) -> None:
-        """Controls that ran ahead of a load that didn't finish go back to the truth."""
         self.scene_changed.emit(self.scene)
         self._solve()
 

@@ -16,7 +16,7 @@ from regviz.data.table import counted
 from regviz.scene.frame import Frame
 from regviz.scene.sources import TableData
 from regviz.ui.commands import Command, Entries, Submenu
-from regviz.ui.files.exporting import ask_where
+from regviz.ui.files.exporting import ask_where, frame_on_screen
 from regviz.ui.lanes import Ticket
 
 if TYPE_CHECKING:
@@ -43,12 +43,6 @@ def result_commands(window: "MainWindow") -> Entries:
     ]  # fmt: skip
 
 
-def _frame_on_screen(window: "MainWindow") -> Frame:
-    window.wait_idle(background=False)
-    assert window.session.frame is not None
-    return window.session.frame
-
-
 def _ask_for_csv(window: "MainWindow", title: str, frame: Frame, what: str) -> Path | None:
     data = frame.scene.data
     stem = Path(data.source.name).stem if isinstance(data, TableData) else "regviz"
@@ -56,7 +50,7 @@ def _ask_for_csv(window: "MainWindow", title: str, frame: Frame, what: str) -> P
 
 
 def export_sheet(window: "MainWindow", what: str) -> None:
-    frame = _frame_on_screen(window)
+    frame = frame_on_screen(window)
     if (path := _ask_for_csv(window, "Export as CSV", frame, what)) is None:
         return
     inputs = window.opener.inputs
@@ -74,7 +68,7 @@ def export_sheet(window: "MainWindow", what: str) -> None:
 
 
 def predict_new_file(window: "MainWindow") -> None:
-    frame = _frame_on_screen(window)
+    frame = frame_on_screen(window)
     name = QFileDialog.getOpenFileName(window, "File to predict for", str(window.opener.folder), TABLES)[0]
     if not name:
         return
@@ -100,7 +94,7 @@ def predict_new_file(window: "MainWindow") -> None:
 
 
 def copy_as_code(window: "MainWindow", language: str) -> None:
-    frame = _frame_on_screen(window)
+    frame = frame_on_screen(window)
     if (path := _ask_for_csv(window, "Save the clean table that the script reads", frame, "clean")) is None:
         return
     inputs = window.opener.inputs

@@ -37,10 +37,15 @@ def ask_where(window: "MainWindow", title: str, name: str, kinds: dict[str, str]
     return path
 
 
-def _figure(window: "MainWindow", view: str | None) -> Figure:
+def frame_on_screen(window: "MainWindow") -> Frame:
     window.wait_idle(background=False)
     assert window.session.frame is not None
-    return Figure(window.board.panel(view) if view else window.board, window.session.frame)
+    return window.session.frame
+
+
+def _figure(window: "MainWindow", view: str | None) -> Figure:
+    frame = frame_on_screen(window)
+    return Figure(window.board.panel(view) if view else window.board, frame)
 
 
 def export_figure(window: "MainWindow", view: str | None = None) -> None:
@@ -58,7 +63,7 @@ def export_sweep(window: "MainWindow", field: str) -> None:
     path = ask_where(window, "Export animation", "sweep", {".gif": "Animated GIF"})
     if path is None:
         return
-    start, inputs = _figure(window, None).frame, window.opener.inputs
+    start, inputs = frame_on_screen(window), window.opener.inputs
     easel = Easel(GIF_SIZE, Theme.fitting(*GIF_SIZE.toTuple(), window.theme.dark), window)
 
     def paint(frame: Frame, painted: Future[Any]) -> None:

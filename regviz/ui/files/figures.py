@@ -13,8 +13,9 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from regviz.data.files import PathLike, write_whole
+from regviz.engine.progress import part_of
 from regviz.errors import InputError, Progress, ignore_progress
-from regviz.scene.frame import Frame, build_frame
+from regviz.scene.frame import Frame, finished_frame
 from regviz.scene.motion import sweep
 from regviz.scene.words import number
 from regviz.ui.board import Board
@@ -141,8 +142,7 @@ def save_sweep(
     pictures = []
     for count, scene in enumerate(sweep(frame, field, SWEEP_FRAMES)):
         progress(count / SWEEP_FRAMES)
-        while (drawn := build_frame(scene, frame.model)).studies:
-            drawn.studies[0].run(lambda share, count=count: progress(count / SWEEP_FRAMES))  # type: ignore[misc]
+        drawn = finished_frame(scene, frame.model, part_of(progress, count, SWEEP_FRAMES))
         pictures.append(in_few_colours(picture(drawn)))
     with write_whole(path, inputs) as temporary:
         rest = pictures[1:] + pictures[-2:0:-1]

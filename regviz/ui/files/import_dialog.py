@@ -27,8 +27,9 @@ from regviz.data.preview import Preview, preview
 from regviz.data.source import Source
 from regviz.data.table import counted
 from regviz.errors import Cancelled
-from regviz.ui.files.import_form import ImportForm, plain_label
+from regviz.ui.files.import_form import ImportForm
 from regviz.ui.files.import_table import TableModel
+from regviz.ui.widgets.plain import plain_label
 
 FITTED_COLUMNS = 60
 
@@ -116,7 +117,7 @@ class ImportDialog(QDialog):
         self.notes.setAccessibleName("Notes on the file")
         self.notes.setFixedHeight(6 * self.fontMetrics().lineSpacing() + 12)
 
-        self.problem = plain_label()
+        self.problem = plain_label(wrap=True)
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.answers = QHBoxLayout()
         self.banner = QFrame()

@@ -2,12 +2,13 @@
 
 import re
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from regviz.data.options import KINDS, SEPARATOR_NAMES, ReadOptions
 from regviz.data.preview import Preview
 from regviz.data.table import Column, counted, quoted
+from regviz.ui.widgets.plain import plain_label
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -33,11 +34,6 @@ ENCODINGS = {
 SEPARATORS = {mark: name.capitalize() for name, mark in SEPARATOR_NAMES.items()} | {":": "Colon", "~": "Tilde"}
 DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 AUTOMATIC = "Automatic"
-
-
-def plain_label() -> QLabel:
-    """A label for users' text, which Qt would otherwise search for HTML."""
-    return QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
 
 
 class _Choice(QComboBox):
@@ -77,10 +73,10 @@ class ImportForm(QWidget):
         self.header_line.setKeyboardTracking(False)
         self.missing = QLineEdit(placeholderText="such as -200; refused")
         self.skip_bad_rows = QCheckBox("Leave out &broken rows")
-        self.column_name = plain_label()
+        self.column_name = plain_label(wrap=True)
         self.column_name.setStyleSheet("font-weight: 600; margin-top: 14px;")
         self.kind = _Choice({kind: kind.capitalize() for kind in KINDS})
-        self.column_facts = plain_label()
+        self.column_facts = plain_label(wrap=True)
 
         self.setFixedWidth(max(300, 44 * self.fontMetrics().averageCharWidth()))
         self._rows = QFormLayout(self)
