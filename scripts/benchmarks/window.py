@@ -73,7 +73,7 @@ def launch(cache: str) -> tuple[float, float]:
         started = time.time()
         environment = {**os.environ, "NUMBA_CACHE_DIR": cache, "REGVIZ_HOME": home}
         said = subprocess.run(
-            [sys.executable, "-c", LAUNCH], env=environment, capture_output=True, text=True, check=True
+            [sys.executable, "-P", "-c", LAUNCH], env=environment, capture_output=True, text=True, check=True
         )
     moments = dict(line.split() for line in reversed(said.stdout.splitlines()))
     return float(moments["shown"]) - started, float(moments["live"]) - started
