@@ -17,3 +17,8 @@ def blocks(count: int, size: float) -> list[slice]:
     """Consecutive slices of about `size` items that cover `count` items."""
     step = max(1, int(size))
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+def take_columns(table: Floats, columns: Indices) -> Floats:
+    """A copy of some columns, by the quickest way for the table's order in memory."""
+    return table.take(columns, axis=1) if table.flags.c_contiguous else table.T[columns].T

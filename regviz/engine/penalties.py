@@ -85,7 +85,8 @@ class Penalty:
         z, step = np.asarray(z, dtype=float), np.asarray(step, dtype=float)
         if power == 2:
             return soft_threshold(z, step * kink) / (1 + 2 * step * (1 - kink))
-        from regviz.engine.kernels import prox_each  # Other powers have no closed form, and numba is slow to import.
+        # Other powers have no closed form, and numba is slow to import.
+        from regviz.engine.kernels.coordinate import prox_each
 
         z, step = np.broadcast_arrays(z, step)
         return prox_each(z.flatten(), step.flatten(), power).reshape(z.shape)[()]

@@ -48,7 +48,8 @@ def prepare(
         if copy and (table.size < 20_000 or not problem.well_conditioned()):
             table, target = table.copy(), target.copy()  # The lambda above sees the copies.
     else:
-        problem = _from_rows(*centre_columns(table, fill, rows), target, loss, standardize)
+        centred = centre_columns(table, fill, rows, "F" if table.shape[1] < len(target) else "C")
+        problem = _from_rows(*centred, target, loss, standardize)
     if rows is None:
         require_squarable(table, problem.scaling.x_mean, problem.spread * problem.scaling.x_scale)
     return problem

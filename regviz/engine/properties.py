@@ -4,8 +4,8 @@ import numpy as np
 
 from regviz.engine.arrays import Floats, Mask
 from regviz.engine.losses import Problem
-from regviz.engine.methods.row_gram import row_gram
 from regviz.engine.methods.exact import independent, spectrum
+from regviz.engine.methods.row_gram import row_gram
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Trace
 from regviz.engine.row_losses import RowProblem

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, blocks
+from regviz.engine.arrays import Floats, Indices, blocks, take_columns
+from regviz.engine.caching import lazy
 from regviz.engine.logistic import log_loss, sigmoid, weighted_gram
 from regviz.engine.losses import GramProblem, Problem
 from regviz.engine.scaling import Scaling
@@ -73,8 +74,11 @@ class RowProblem(Problem):
         return weighted_gram(columns, weights)
 
     def covariance(self, features: Indices, others: Indices | slice) -> Floats:
-        columns = self.Z[:, features]
-        return columns.T @ (columns if others is features else self.Z[:, others]) / self.n_rows
+        total: Floats | float = 0.0
+        for part in blocks(self.n_rows, 4096):
+            columns = self.Z[part, features]
+            total += columns.T @ (columns if others is features else self.Z[part, others])
+        return np.asarray(total) / self.n_rows
 
     def _fingerprints(self) -> Floats:
         return np.random.default_rng(0).normal(size=(2, self.n_rows)) @ self.Z / self.n_rows**0.5
@@ -99,7 +103,7 @@ class WideProblem(RowProblem):
         return ((self.y - scores) ** 2).mean(axis=-1)
 
     def restrict(self, features: Indices) -> "WideProblem":
-        return WideProblem(self.scaling.among(features), self.Z.take(features, axis=1), self.y, self.spread[features])
+        return WideProblem(self.scaling.among(features), take_columns(self.Z, features), self.y, self.spread[features])
 
     def with_target_over(self, size: float) -> "WideProblem":
         return WideProblem(self.scaling, self.Z, self.y / size, self.spread)
@@ -127,6 +131,11 @@ class LogisticProblem(RowProblem):
         entropy = -float(share * np.log(share) + (1 - share) * np.log(1 - share)) if 0 < share < 1 else 0.0
         super().__init__(scaling, Z, y, spread, entropy)
 
+    @lazy
+    def columns(self) -> Floats:
+        """Zᵀ, for the kernels. Tall data is stored that way already."""
+        return np.ascontiguousarray(self.Z.T)
+
     def residuals(self, scores: Floats) -> Floats:
         return self.signs * sigmoid(-self.signs * scores) / self.n_rows
 
@@ -144,7 +153,7 @@ class LogisticProblem(RowProblem):
 
     def restrict(self, features: Indices) -> "LogisticProblem":
         return LogisticProblem(
-            self.scaling.among(features), self.Z.take(features, axis=1), self.y, self.spread[features]
+            self.scaling.among(features), take_columns(self.Z, features), self.y, self.spread[features]
         )
 
     def slice(self, w: Floats, b: float, features: Sequence[int]) -> Slice:

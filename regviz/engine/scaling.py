@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import iadd
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,13 +63,17 @@ def typical_row(X: Floats, y: Floats) -> Floats:
     return row
 
 
-def centre_columns(X: Floats, fill: bool = True, rows: Indices | None = None) -> tuple[Floats, Floats, Floats]:
+def centre_columns(
+    X: Floats, fill: bool = True, rows: Indices | None = None, order: Literal["C", "F"] = "C"
+) -> tuple[Floats, Floats, Floats]:
     """A centred copy of X, or of some rows, with its missing cells filled, and the columns' means and sds."""
-    own = None if rows is None else X.take(rows, axis=0)
-    chosen = X if own is None else own
-    shift = typical_row(chosen, chosen[:, 0])[:-1] if np.isnan(chosen[0]).any() else chosen[0].copy()
+    centred = np.empty((len(X) if rows is None else len(rows), X.shape[1]), order=order)
+    # Blocks of rows stay in the cache while their order changes.
+    for part in blocks(len(centred), max(BLOCK_CELLS // max(X.shape[1], 1), 64)):
+        centred[part] = X[part if rows is None else rows[part]]
     with np.errstate(invalid="ignore", over="ignore"):
-        centred = np.subtract(chosen, shift, out=own, order="C")
+        shift = typical_row(centred, centred[:, 0])[:-1] if np.isnan(centred[0]).any() else centred[0].copy()
+        centred -= shift
         offset = centred.mean(axis=0)
         gappy = fill and np.isnan(offset).any()
         if gappy:

@@ -102,7 +102,7 @@ class LogisticSlice(Slice):
         return (self.columns.T * (doubt * (1 - doubt))) @ self.columns / len(self.offset)
 
     def grid(self, xs: ArrayLike, ys: ArrayLike | None = None) -> Floats:
-        from regviz.engine.kernels_grid import log_loss_grid
+        from regviz.engine.kernels.grid import log_loss_grid
 
         if ys is None:
             return log_loss_grid(self.offset, self.columns[:, 0], self.columns[:, 0], _vector(xs), np.zeros(1))[0]

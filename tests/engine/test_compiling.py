@@ -1,15 +1,17 @@
 import runpy
+import subprocess
+import sys
 
 import numba
 import pytest
 from numba.core.caching import FunctionCache
 
-from regviz.engine import compiling, kernels, kernels_grid, kernels_pair, kernels_subsets, kernels_wide
 from regviz.engine.fitting import fit_path
+from regviz.engine.kernels import compiling, coordinate, grid, lasso, logistic, pair, quadratic, subsets, wide
 from regviz.engine.warmup import warm_up
 from tests.engine.witnesses import awkward
 
-SOURCE = "from regviz.engine.compiling import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
+SOURCE = "from regviz.engine.kernels.compiling import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
@@ -27,6 +29,19 @@ def test_a_damaged_cache_is_replaced(tmp_path, monkeypatch, suffix):
     assert [cache_hits(), cache_hits()] == [0, 1]
 
 
+def test_a_change_to_a_called_kernel_reaches_its_caller(tmp_path):
+    (tmp_path / "caller.py").write_text(
+        SOURCE.replace("double(x)", "call(x)").replace("2 * x", "double(x)")
+        + "from called import double\nprint(call(1.0))"
+    )
+    for factor in "23":
+        (tmp_path / "called.py").write_text(SOURCE.replace("2", factor))
+        said = subprocess.run(
+            [sys.executable, "-B", tmp_path / "caller.py"], capture_output=True, text=True, check=True
+        )
+        assert float(said.stdout) == int(factor)
+
+
 def test_a_kernel_works_where_numba_finds_no_place_for_a_cache():
     fileless = {}
     exec("def double(x):\n    return 2 * x", fileless)
@@ -37,9 +52,9 @@ def test_a_kernel_works_where_numba_finds_no_place_for_a_cache():
 
 def test_warming_up_leaves_nothing_to_compile():
     warm_up()
-    entries = [kernels.lasso_knots, kernels.prox_each, kernels.quadratic_fits, kernels.logistic_fits]
-    entries += [kernels_grid._add_logs, kernels_subsets.search_subsets, kernels_wide.add_product]
-    entries += [kernels_pair.off_axis_minima]
+    entries = [lasso.lasso_knots, coordinate.prox_each, quadratic.quadratic_fits, logistic.logistic_fits]
+    entries += [grid._add_logs, subsets.search_subsets, wide.add_product]
+    entries += [pair.off_axis_minima]
     assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
     for kind, loss in [("tall", "squared"), ("wide", "squared"), ("tall", "logistic"), ("wide", "logistic")]:
         X, y = awkward(kind, 0, loss)

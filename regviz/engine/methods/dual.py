@@ -137,7 +137,7 @@ class _InScores(_Newton):
             fresh, inverse = self.inverse is None, self.inverse
             if inverse is None:
                 give = np.where(now.w == 0, 0.0, 1 / (lam * self.penalty.curvature(now.w)))
-                self.gram.follow(give, slack, slack * (give @ self.problem.spread**2) / len(give))
+                self.gram.follow(give, slack, slack * float(give @ self.problem.spread**2) / len(give))
                 inverse, slack = self.linearise(now.x[:-1]), slack / 4
             step, self.inverse = -inverse @ now.gaps, None
             for share in 0.5 ** np.arange(50 if fresh else 1):

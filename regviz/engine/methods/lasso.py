@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine import kernels
 from regviz.engine.arrays import Floats, Indices
+from regviz.engine.kernels.lasso import lasso_knots
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.methods.exact import finish
 from regviz.engine.methods.screening import check, widen
@@ -35,7 +35,7 @@ class Stretch:
 def _follow(problem: GramProblem, lam: float, w: Floats, stop: float, room: int) -> tuple[Floats, Floats, Floats]:
     lambdas, path, pivots = np.empty(room), np.zeros((room, len(w))), np.ones(room)
     lambdas[0], path[0] = lam, w
-    count = kernels.lasso_knots(problem.gram, problem.c, stop, problem.null_value**0.5, lambdas, path, pivots)
+    count = lasso_knots(problem.gram, problem.c, stop, problem.null_value**0.5, lambdas, path, pivots)
     if count == 1:  # Rounding has jammed the path, so every fit below must be finished the slow way.
         lambdas[1], path[1], pivots[1], count = stop, w, 0.0, 2
     return lambdas[:count], path[:count], pivots[:count]

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from regviz.engine.arrays import Floats, blocks
-from regviz.engine.kernels_pair import off_axis_minima
+from regviz.engine.kernels.pair import off_axis_minima
 from regviz.engine.losses import Problem
 from regviz.engine.methods.nonconvex import first_least, loosest_fit
 from regviz.engine.methods.sweeps import null_fit, refine, sweep

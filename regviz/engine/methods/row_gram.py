@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, blocks
+from regviz.engine.arrays import Floats, Indices, blocks, take_columns
 
 NEGLIGIBLE = 1e-200
 
@@ -10,7 +10,7 @@ NEGLIGIBLE = 1e-200
 def _among(Z: Floats, features: Indices, weights: Floats) -> Floats:
     total = np.zeros((len(Z), len(Z)))
     for part in blocks(len(features), 1024):
-        block = Z[:, part].copy() if len(features) == Z.shape[1] else Z.take(features[part], axis=1)
+        block = Z[:, part].copy() if len(features) == Z.shape[1] else take_columns(Z, features[part])
         block *= np.sqrt(weights[features[part]])
         total += block @ block.T
     return total
@@ -32,14 +32,14 @@ class DriftingGram:
         """The trace of all that was ever added or taken away, whose rounding is still in the matrix."""
 
     def follow(self, weights: Floats, slack: float, allowance: float = 0.0) -> None:
-        """Bring each weight to within a share `slack` of the new one, or its part of the trace to within `allowance`."""
+        """Bring each weight within a share `slack` of the new one, or its part of the trace within `allowance`."""
         shared = (self.weights > NEGLIGIBLE) & (weights > NEGLIGIBLE)
         factor = float(np.median(weights[shared] / self.weights[shared])) if shared.any() else 0.0
         old = factor * self.weights
         change = weights - old
         stale = np.abs(change) > slack * np.minimum(weights, old) + NEGLIGIBLE
         stale &= np.abs(change) * self._sizes > allowance
-        self._churn = factor * self._churn + np.abs(change[stale]) @ self._sizes[stale]
+        self._churn = factor * self._churn + float(np.abs(change[stale]) @ self._sizes[stale])
         if 2 * stale.sum() > np.count_nonzero(weights) or not self._churn < 1e4 * (weights @ self._sizes):
             self.weights, self.matrix, self._churn = weights, row_gram(self._Z, weights), float(weights @ self._sizes)
             return

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, Mask
-from regviz.engine.kernels import logistic_jumps
-from regviz.engine.kernels_wide import add_product
+from regviz.engine.arrays import Floats, Indices, Mask, take_columns
+from regviz.engine.kernels.logistic import logistic_jumps
+from regviz.engine.kernels.wide import add_product
 from regviz.engine.penalties import Penalty
 from regviz.engine.row_losses import LogisticProblem, RowProblem
 
@@ -67,7 +67,7 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
     # A path that jumps strays too far from its chords.
     anchors = np.unique(np.arange(ANCHORS) * (count - 1) // (ANCHORS - 1)) if penalty.convex else np.arange(count)
     at_anchors = np.zeros((len(anchors), problem.n_features))
-    if len(anchors) > ANCHORS:
+    if len(anchors) > ANCHORS or not problem.Z.flags.c_contiguous:
         np.matmul(thetas[anchors], problem.Z, out=at_anchors)
     else:
         add_product(thetas[anchors], problem.Z, at_anchors)
@@ -85,7 +85,7 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
     elif 4 * len(suspects) > problem.n_features:
         urgencies = np.abs((thetas @ problem.Z)[:, suspects])
     else:
-        urgencies = np.abs(thetas @ problem.Z.take(suspects, axis=1))
+        urgencies = np.abs(thetas @ take_columns(problem.Z, suspects))
     if not penalty.convex:
         urgencies /= stiff[suspects]
         at_anchors /= stiff
@@ -98,9 +98,9 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
 
 def _would_jump(problem: LogisticProblem, p: float, lam: float, scores: Floats, features: Indices) -> Mask:
     """Which of these zeros the log-loss itself would move. Its threshold is only a cautious guess."""
-    Z, w = problem.Z.take(features, axis=1), np.zeros(len(features))
-    loss, gradient = float(problem.mean_loss(scores)), -problem.residuals(scores) @ Z
-    logistic_jumps(Z, problem.signs, w, lam, p, loss, gradient, problem.signs * scores, problem.weights(scores))
+    columns, w = np.ascontiguousarray(take_columns(problem.Z, features).T), np.zeros(len(features))
+    loss, gradient = float(problem.mean_loss(scores)), columns @ -problem.residuals(scores)
+    logistic_jumps(columns, problem.signs, w, lam, p, loss, gradient, problem.signs * scores, problem.weights(scores))
     return w != 0
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, triangle
-from regviz.engine.kernels_subsets import search_subsets
+from regviz.engine.kernels.subsets import search_subsets
 from regviz.engine.losses import GramProblem, Problem
 from regviz.engine.methods.exact import unpenalised
 from regviz.engine.results import Fits

@@ -4,8 +4,9 @@ from functools import partial, reduce
 
 import numpy as np
 
-from regviz.engine import kernels
 from regviz.engine.arrays import Floats, Indices, blocks
+from regviz.engine.kernels.logistic import logistic_fits
+from regviz.engine.kernels.quadratic import quadratic_fits
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.methods.dual import dual_fits
 from regviz.engine.methods.exact import finish
@@ -89,8 +90,8 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
         x, hessian = np.column_stack([fits.w, fits.b]), np.zeros((d + 1, d + 1))
         for part in blocks(len(fits) - first, CHUNK_WORK / (10 * (problem.n_rows + 10 * d) * (d + 30))):
             progress(part.start / len(fits))
-            kernels.logistic_fits(
-                problem.Z, problem.signs, fits.lambdas[: first + part.stop], kink, power, problem.scaled_top,
+            logistic_fits(
+                problem.columns, problem.signs, fits.lambdas[: first + part.stop], kink, power, problem.scaled_top,
                 x, first + part.start, chained, pivots, problem.unit, hessian,
             )  # fmt: skip
         fits.w[:], fits.b[:], fits.converged[first:] = x[:, :d], x[:, d], pivots[first:] >= 0
@@ -98,7 +99,7 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
     assert isinstance(problem, GramProblem)
     for part in blocks(len(fits) - first, max(4, CHUNK_WORK / (50 * d * d))):
         progress(part.start / len(fits))
-        kernels.quadratic_fits(
+        quadratic_fits(
             problem.gram, problem.c, fits.lambdas[: first + part.stop], kink, power, 1e-8 * problem.scaled_top,
             fits.w, first + part.start, chained, pivots,
         )  # fmt: skip

@@ -1,7 +1,7 @@
 """The one product that wide data repeat, for which BLAS spends longer repacking Z than multiplying."""
 
 from regviz.engine.arrays import Floats
-from regviz.engine.compiling import kernel
+from regviz.engine.kernels.compiling import kernel
 
 COLUMNS = 2048
 

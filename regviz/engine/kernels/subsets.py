@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices
-from regviz.engine.compiling import kernel
+from regviz.engine.kernels.compiling import kernel
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, blocks
-from regviz.engine.compiling import kernel
+from regviz.engine.kernels.compiling import kernel
 from regviz.engine.logistic import log_loss
 
 # Products of numbers up to exp(LIMIT) stay finite.

@@ -1,7 +1,10 @@
 """Compiles kernels with numba, and keeps them on disk when it can."""
 
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,8 +20,21 @@ OPTIONS: dict[str, Any] = {
 }
 
 
+@cache
+def _digest(folder: Path) -> int:
+    return zlib.crc32(b"".join(source.read_bytes() for source in sorted(folder.glob("*.py"))))
+
+
 class _ForgivingCache(FunctionCache):
     """A damaged or unwritable cache costs a compilation, never a solve."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # numba watches only a kernel's own file, and not those of the kernels that it calls.
+        self._cache_file._source_stamp = (
+            self._cache_file._source_stamp,
+            _digest(Path(function.__code__.co_filename).parent),
+        )
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:

@@ -8,7 +8,7 @@ so s rises on one interval only. Wherever x is, the signs of s′, s″ and s te
 import numpy as np
 
 from regviz.engine.arrays import Floats
-from regviz.engine.compiling import kernel
+from regviz.engine.kernels.compiling import kernel
 
 
 @kernel
