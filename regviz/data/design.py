@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,7 +24,7 @@ LARGEST_NUMBER = 1e150
 """Squares of larger numbers overflow."""
 
 
-class Feature(NamedTuple):
+class Feature(msgspec.Struct, frozen=True, gc=False):
     """A source column. A category has `levels`: the first is the reference, and each other gets an indicator."""
 
     column: str
@@ -175,7 +176,7 @@ def _response(
 def _feature(column: Column, rows: Rows) -> Feature:
     if column.kind == "number":
         return Feature(column.name)
-    seen = np.unique(column.categories()[0][rows]).tolist()
+    seen = (np.flatnonzero(np.bincount(column.categories()[0].take(rows) + 1)) - 1).tolist()
     levels = [column.levels[code] for code in seen if code >= 0]
     if len(levels) > MAX_LEVELS:
         raise InputError(f"{quoted(column.name)} has {len(levels):,} levels, past the limit of {MAX_LEVELS:,}.")

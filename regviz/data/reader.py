@@ -1,9 +1,12 @@
 """Reading a source into a table: bytes → grid → header and rows → columns."""
 
+from functools import partial
+
 import numpy as np
 from msgspec.structs import replace
 
 from regviz.data.options import KINDS, ReadOptions
+from regviz.data.reading.blocks import portion
 from regviz.data.reading.columns import make_columns
 from regviz.data.reading.delimited import text_grid, unwrapped
 from regviz.data.reading.frames import is_parquet, parquet_body
@@ -21,10 +24,7 @@ GUESS_EVERYTHING = ReadOptions()
 @np.errstate(over="ignore", invalid="ignore")  # a file may hold 1e308
 def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress: Progress = ignore_progress) -> Table:
     """Raises `Question` where the file is ambiguous, and `InputError` where it holds no table."""
-
-    def stage(start: float, end: float) -> Progress:
-        return lambda share: progress(start + (end - start) * share)
-
+    stage = partial(portion, progress)
     _check(options)
     progress(0.0)
     name, start = source.name, source.start()
@@ -42,13 +42,13 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
             reading = replace(reading, sheet=sheet)
         else:
             lines, encoding = read_lines(source, options.encoding, stage(0.05, 0.15))
-            grid, separator = text_grid(lines, name, options.separator)
+            grid, separator = text_grid(lines, name, options.separator, stage(0.15, 0.25))
             del lines
             reading = replace(reading, encoding=encoding, separator=separator)
         grid, separator = unwrapped(grid, name) or (grid, separator)
         header = find_header(grid, name, options.header_row)
         reading = replace(reading, header_row=0 if header.row is None else int(grid.lines[header.row]))
-        body = read_body(grid, header, name, options, separator, stage(0.15, 0.85))
+        body = read_body(grid, header, name, options, separator, stage(0.25, 0.85))
         del grid  # a large file's text goes before its columns are made
     if not len(body.lines):
         raise InputError(f"{name} has no rows of data.")

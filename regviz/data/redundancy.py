@@ -32,9 +32,10 @@ def redundancy_notes(X: Floats, y: Floats, names: tuple[str, ...], target: str) 
         notes.append(f"The target {quoted(target)} is all but restated by {found}, which will hide the other features.")
 
     alike = defaultdict(list)
-    for column, fingerprint in enumerate(prints[:, 0].round(7).tolist()):
-        if fingerprint:
-            alike[fingerprint].append(column)
+    fingerprints = prints[:, 0].round(7)
+    _, which, counts = np.unique(fingerprints, return_inverse=True, return_counts=True)
+    for column in np.flatnonzero((counts[which] > 1) & (fingerprints > 0)).tolist():
+        alike[which[column]].append(column)
     groups = []
     for first, *others in alike.values():
         if copies := [other for other in others if _unlikeness(X[:, first], X[:, other]) < SAME]:
@@ -47,13 +48,15 @@ def redundancy_notes(X: Floats, y: Floats, names: tuple[str, ...], target: str) 
 
 def _unit(columns: Floats) -> Floats:
     """Centred and of length 1, with missing cells at the mean. A constant column becomes zero."""
-    present = ~np.isnan(columns)
-    centred = np.where(present, columns, 0.0)
-    centred /= np.maximum(np.abs(centred).max(axis=0), 1e-300)
-    centred -= centred.sum(axis=0) / np.maximum(present.sum(axis=0), 1)
-    centred *= present
-    lengths = np.linalg.norm(centred, axis=0)
-    return centred / np.where(lengths > 0, lengths, 1.0)
+    missing = np.isnan(columns)
+    centred = columns.copy(order="F")
+    centred[missing] = 0.0
+    centred /= np.maximum(np.maximum(centred.max(axis=0), -centred.min(axis=0)), 1e-300)
+    centred -= centred.sum(axis=0) / np.maximum(len(columns) - np.count_nonzero(missing, axis=0), 1)
+    centred[missing] = 0.0
+    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    centred /= np.where(lengths > 0, lengths, 1.0)
+    return centred
 
 
 def _unlikeness(a: Floats, b: Floats) -> float:

@@ -76,8 +76,8 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
         """The bytes, which are those that the checksum was taken from."""
         return self.content if self.content is not None else b"".join(self.pieces())
 
-    def pieces(self) -> Iterator[bytes]:
-        """`read`, a piece at a time. A change to the file is noticed by the end."""
+    def pieces(self, checked: bool = True) -> Iterator[bytes]:
+        """`read`, a piece at a time. A change to the file is noticed by the end, if it is `checked`."""
         if self.content is not None:
             yield from iter(partial(io.BytesIO(self.content).read, PIECE_BYTES), b"")
             return
@@ -88,11 +88,11 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
             if self.checksum.startswith(f"{size}-"):
                 with file.open("rb") as stream:
                     while piece := stream.read(PIECE_BYTES):
-                        crc = zlib.crc32(piece, crc)
+                        crc = zlib.crc32(piece, crc) if checked else 0
                         yield piece
         except (OSError, ValueError):
             raise SourceChanged(f"{self.name} is no longer at {self.path}, or can't be read there.") from None
-        if _checksum(size, crc) != self.checksum:
+        if checked and _checksum(size, crc) != self.checksum:
             raise SourceChanged(f"{self.path} has changed since it was opened; open it again to use the new data.")
 
     def start(self) -> bytes:

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,11 +20,11 @@ Kind = Literal["number", "category", "date", "text", "empty"]
 MISSING_LEVEL = "(missing)"
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Column(msgspec.Struct, frozen=True, eq=False, gc=False):
     """Numbers are in `values`, NaN where missing. Any other kind is `codes` into `levels`, −1 where missing.
 
     A category's levels are sorted. `left_out` is the reason why the column is not a feature by default.
+    The collector is spared these, as a table may have 100,000.
     """
 
     name: str

@@ -1,10 +1,13 @@
 """What each cell says on its own: a number in any usual spelling, a date, a word, or nothing."""
 
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+
+from regviz.data.reading.blocks import holds, without_repeats
 
 # A cell's style. Those from PLAIN up are numbers.
 EMPTY = 0
@@ -54,9 +57,8 @@ _TYPOGRAPHY = {
 }
 _TYPOGRAPHIC = f"[{''.join(_TYPOGRAPHY)}]"
 _RESPELLED = "|".join(pattern for pattern, _ in _RESPELLINGS)
-_NOT_JUST_A_WORD = "|".join(
-    f"(?:{part})" for part in (_MISSING, _VAGUE, _BOUND, _TYPOGRAPHIC, _RESPELLED, _SIGNED, "^'")
-)
+_NO_NUMBER = "|".join(f"(?:{part})" for part in (_MISSING, _VAGUE, _BOUND))
+_NOT_JUST_A_WORD = "|".join(f"(?:{part})" for part in (_NO_NUMBER, _TYPOGRAPHIC, _RESPELLED, _SIGNED, "^'"))
 _PADDING = " \t\r\n\x00\x1a\u00a0\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
@@ -70,6 +72,11 @@ class Cells(NamedTuple):
     @classmethod
     def blank(cls, *shape: int) -> "Cells":
         return cls(np.full(shape, np.nan), np.zeros(shape, np.uint8), np.zeros(shape, np.uint8))
+
+    @classmethod
+    def unset(cls, *shape: int) -> "Cells":
+        """To be filled by `put`."""
+        return cls(np.empty(shape), np.zeros(shape, np.uint8), np.zeros(shape, np.uint8))
 
     def at(self, where: Any) -> "Cells":
         return Cells(self.values[where], self.styles[where], self.signs[where])
@@ -87,9 +94,13 @@ class Cells(NamedTuple):
     def style_counts(self) -> NDArray[np.intp]:
         """How many cells of each style each column has."""
         counts = np.zeros((len(self.styles), STYLES), np.intp)
-        for style in range(STYLES):
-            for start in range(0, self.styles.shape[1], 50_000):
-                counts[:, style] += (self.styles[:, start : start + 50_000] == style).sum(axis=1, dtype=np.uint16)
+        rows = min(max(1, self.styles.shape[1]), 50_000)
+        columns = 1_000_000 // rows
+        for left, top in product(range(0, len(counts), columns), range(0, self.styles.shape[1], rows)):
+            tile = self.styles[left : left + columns, top : top + rows]
+            for style in range(tile.min(), tile.max() + 1):
+                if (found := tile == style).any():
+                    counts[left : left + columns, style] += found.view(np.uint8).sum(axis=1, dtype=np.uint16)
         return counts
 
     def erase(self, where: Any) -> None:
@@ -101,7 +112,12 @@ def trimmed(texts: pl.Series) -> pl.Series:
 
 
 def classify(texts: pl.Series) -> Cells:
-    """Read each text, by the cheapest of three passes that understands it."""
+    texts, index = without_repeats(texts.fill_null(""))
+    return Cells(*(array.take(index) for array in _read(texts)))
+
+
+def _read(texts: pl.Series) -> Cells:
+    """Each text, by the cheapest of three passes that understands it."""
     cells = _bare_numbers(texts)
     rest = np.flatnonzero(cells.styles == EMPTY)
     if rest.size:
@@ -109,7 +125,7 @@ def classify(texts: pl.Series) -> Cells:
         bare = texts.str.contains(r"^[-+]?[0-9]*[.,]?[0-9]+$")
         numbers = texts.filter(bare)
         again = _bare_numbers(numbers.str.replace(",", ".", literal=True))
-        again.styles[numbers.str.contains(",", literal=True).to_numpy() & (again.styles > PLAIN)] += COMMA - POINT
+        again.styles[holds(numbers, ",") & (again.styles > PLAIN)] += COMMA - POINT
         cells.put(rest[bare.to_numpy()], again)
         if (unread := (texts != "") & pl.Series(cells.styles[rest] == EMPTY)).any():
             cells.put(rest[unread.to_numpy()], _anything(texts.filter(unread)))
@@ -121,10 +137,11 @@ def _bare_numbers(texts: pl.Series) -> Cells:
     values = texts.cast(pl.Float64, strict=False).to_numpy(writable=True)
     finite = np.isfinite(values)
     values[~finite] = np.nan
-    marked = finite & texts.cast(pl.Binary).bin.contains(b".").fill_null(False).to_numpy()
+    marked = finite.copy()
+    marked[finite] = holds(texts.filter(pl.Series(finite)), ".")
     styles = finite * np.uint8(PLAIN) + marked
     # Lengths are free to ask for, and spare most cells the patterns.
-    size, length = np.abs(values), texts.str.len_bytes().fill_null(0).to_numpy()
+    size, length = np.abs(values), texts.str.len_bytes().to_numpy()
     beyond_units = length - (values < 0) - (size >= 10) - (size >= 100)
     for style, pattern, suspect in (
         (
@@ -148,8 +165,9 @@ def _anything(texts: pl.Series) -> Cells:
     if not rows.size:
         return cells
     texts = texts.gather(rows)
-    for style, pattern in ((MISSING, _MISSING), (VAGUE, _VAGUE), (BOUND, _BOUND)):
-        cells.styles[rows[texts.str.contains(pattern).to_numpy()]] = style
+    if (few := np.flatnonzero(texts.str.contains(_NO_NUMBER).to_numpy())).size:
+        for style, pattern in ((MISSING, _MISSING), (VAGUE, _VAGUE), (BOUND, _BOUND)):
+            cells.styles[rows[few[texts.gather(few).str.contains(pattern).to_numpy()]]] = style
     unread = cells.styles[rows] == WORD
     words, texts = rows[unread], texts.filter(pl.Series(unread)).str.strip_prefix("'")
     if texts.str.contains(_TYPOGRAPHIC).any():
@@ -168,31 +186,36 @@ def _anything(texts: pl.Series) -> Cells:
 def _dressed_numbers(texts: pl.Series) -> Cells:
     """Numbers with thousands marks, a % or currency sign, or an accountant's minus: (12) and 12-."""
     signs = np.zeros(len(texts), np.uint8)
-    body = texts
-    for index, sign in enumerate(SIGNS[1:] if body.str.contains(_SIGN).any() else (), start=1):
-        if (found := body.str.contains(sign, literal=True)).any():
-            signs[found.to_numpy()] = index
-            body = body.str.replace(_SIGN, "").zip_with(found, body)
+    body = texts.clone()
+    beside_digits = texts.str.join("|").cast(pl.Binary)[0].translate(None, b"0123456789.,")
+    for index, sign in enumerate(SIGNS):
+        if sign and sign.encode() in beside_digits:
+            rows = np.flatnonzero(holds(body, sign))
+            signs[rows] = index
+            body.scatter(rows, body.gather(rows).str.replace(_SIGN, ""))
             if signs.all():
                 break
     negative = body.str.contains(r"^ *-|-$|^ *\(.*\) ?$").to_numpy()
     body = body.str.strip_chars("-+() ")
     cells = Cells.blank(len(texts))
-    # Later rows win, so the doubtful spellings come last.
+    unread = np.arange(len(texts))
+    # The first match wins, so the doubtful spellings come first.
     for pattern, groups, style in (
-        (r"\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+", " '", PLAIN),
-        (r"\d*\.\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+\.\d*", " '", POINT),
-        (r"\d*,\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+,\d*", " '", COMMA),
+        (r"[1-9]\d{0,2},\d{3}", "", COMMA_OR_GROUP),
+        (r"[1-9]\d{0,2}\.\d{3}", "", POINT_OR_GROUP),
         (r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?", ",", POINT),
         (r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?", ".", COMMA),
-        (r"[1-9]\d{0,2}\.\d{3}", "", POINT_OR_GROUP),
-        (r"[1-9]\d{0,2},\d{3}", "", COMMA_OR_GROUP),
+        (r"\d*\.\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+\.\d*", " '", POINT),
+        (r"\d*,\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+,\d*", " '", COMMA),
+        (r"\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+", " '", PLAIN),
     ):
-        if (rows := np.flatnonzero(body.str.contains(f"^(?:{pattern})$").to_numpy())).size:
-            digits = body.gather(rows)
+        if (found := body.str.contains(f"^(?:{pattern})$")).any():
+            digits, rows = body.filter(found), unread[found.to_numpy()]
             for group in groups:
                 digits = digits.str.replace_all(group, "", literal=True)
-            cells.values[rows] = digits.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
-            cells.styles[rows] = style
+            if style in (COMMA, COMMA_OR_GROUP):
+                digits = digits.str.replace(",", ".", literal=True)
+            cells.values[rows], cells.styles[rows] = digits.cast(pl.Float64, strict=False).to_numpy(), style
+            body, unread = body.filter(~found), unread[~found.to_numpy()]
     values = np.where(np.isfinite(cells.values), np.where(negative, -cells.values, cells.values), np.nan)
     return Cells(values, cells.styles, _SAME_SIGN[signs])

@@ -1,15 +1,17 @@
 """From classified cells to columns, each of one kind."""
 
 import math
-from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import polars as pl
+from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from regviz.data import roles
 from regviz.data.limits import MAX_LEVELS
 from regviz.data.options import ReadOptions
+from regviz.data.reading.blocks import in_blocks, portion
 from regviz.data.reading.body import Body
 from regviz.data.reading.cells import MISSING, PLAIN, SIGNS, classify, trimmed
 from regviz.data.reading.decimals import settle_decimals
@@ -20,6 +22,22 @@ from regviz.data.table import Column, Kind, counted, format_number, listed, no_s
 from regviz.errors import InputError, Progress
 
 USUAL_MISSING_CODES = (-99999, -9999, -999, -200, -99, 999, 9999, 99999)
+
+
+class _Summaries(NamedTuple):
+    """Of each column. A sum is NaN if a value is, and the others only if all values are."""
+
+    lows: list[float]
+    highs: list[float]
+    sums: list[float]
+
+    @classmethod
+    def of(cls, values: NDArray[np.float64], progress: Progress) -> "_Summaries":
+        @np.errstate(over="ignore", invalid="ignore")
+        def summarise(block: slice) -> NDArray[np.float64]:
+            return np.array([each.reduce(values[block], axis=1) for each in (np.fmin, np.fmax, np.add)])
+
+        return cls(*np.hstack([*in_blocks(summarise, *values.shape, progress)]).tolist())
 
 
 def make_columns(
@@ -50,19 +68,20 @@ def make_columns(
             kinds[index] = guess if guess == "empty" else cast(Kind, chosen.get(name, guess))
     numbers = {index: names[index] for index, kind in kinds.items() if kind == "number"}
     decimal = settle_decimals(body, numbers, counts, options, separator)
+    for index in kinds if len(codes) else ():
+        _mark_missing(body, index, np.isin(body.cells.values[index], missing_numbers))
     signed = body.cells.signs.max(axis=1)
+    other_units = {index: _drop_other_units(body, index, name) for index, name in numbers.items() if signed[index]}
+    summaries = _Summaries.of(body.cells.values, portion(progress, 0.3, 0.4))
     columns = []
     suspects: dict[float, list[str]] = {}
     for index, kind in kinds.items():
-        progress(0.3 + 0.7 * index / len(names))
-        if len(codes):
-            _mark_missing(body, index, np.isin(body.cells.values[index], missing_numbers))
+        progress(0.4 + 0.6 * index / len(names))
         if kind != "number":
             column = _word_column(body, index, names[index], kind, chosen=names[index] in chosen)
         else:
-            if signed[index]:
-                _drop_other_units(body, index, names[index])
-            column = _number_column(body, index, names[index], suspects)
+            body.notes += other_units.get(index, ())
+            column = _number_column(body, index, names[index], summaries, suspects)
         if not (body.names[index] or column.left_out) and column.missing > len(body.lines) / 2:
             column = replace(column, left_out="no name, and mostly empty")  # notes and sums beside a table
         columns.append(column)
@@ -79,18 +98,19 @@ def _mark_missing(body: Body, index: int, rows: pl.Series | np.ndarray) -> None:
     body.cells.styles[index, np.asarray(rows)] = MISSING
 
 
-def _number_column(body: Body, index: int, name: str, suspects: dict[float, list[str]]) -> Column:
+def _number_column(
+    body: Body, index: int, name: str, summaries: _Summaries, suspects: dict[float, list[str]]
+) -> Column:
     values = body.cells.values[index]
     if index in body.texts and (count := int(np.isin(body.cells.styles[index], STRAYS).sum())):
         where = strays_of(body, index)
         body.notes.append(f"In {quoted(name)}, {counted(count, 'cell')} with no finite number became missing: {where}.")
-    present, low = values, float(values.min())
+    present, low, high, total = values, summaries.lows[index], summaries.highs[index], summaries.sums[index]
     if math.isnan(low):
+        return _word_column(body, index, name, "empty", chosen=False)
+    if math.isnan(total):
         present = values[~np.isnan(values)]
-        if not present.size:
-            return _word_column(body, index, name, "empty", chosen=False)
-        low = float(present.min())
-    high = float(present.max())
+        total = float(present.sum())
     for code in (low, high):
         if code in USUAL_MISSING_CODES and 0 < (rest := present[present != code]).size < len(present) - 1:
             nearest = np.abs(rest - code).min()
@@ -98,14 +118,17 @@ def _number_column(body: Body, index: int, name: str, suspects: dict[float, list
                 suspects.setdefault(code, []).append(name)
     values.flags.writeable = False
     left_out = roles.number_left_out(tidy(body.names[index]), present, low, high, first=index == 0)
-    mean = float(present.sum()) / len(present)
+    mean = total / len(present)
     if not math.isfinite(mean):
         mean = float((present / len(present)).sum())
     return Column(name, "number", len(values) - len(present), mean, left_out, values)
 
 
-def _drop_other_units(body: Body, index: int, name: str) -> None:
-    """€5 among dollars, or 0.58 among percentages like 58%, is on another scale, and no guess at it is safe."""
+def _drop_other_units(body: Body, index: int, name: str) -> list[str]:
+    """€5 among dollars, or 0.58 among percentages like 58%, is on another scale, and no guess at it is safe.
+
+    Returns the note on such cells, if there were any.
+    """
     values, styles, signs = body.cells.at(index)
     usual = int(np.bincount(signs[signs > 0]).argmax())
     odd = (signs > 0) & (signs != usual)
@@ -113,10 +136,11 @@ def _drop_other_units(body: Body, index: int, name: str) -> None:
         bare = (styles >= PLAIN) & (signs == 0) & (values != 0)
         if bare.any() and np.abs(values[bare]).max() <= 1 < np.median(np.abs(values[signs == usual])):
             odd |= bare if bare.sum() <= (signs == usual).sum() else signs == usual
-    if odd.any():
-        values[odd] = np.nan
-        where = body.place(np.flatnonzero(odd))
-        body.notes.append(f"{quoted(name)} mixes {SIGNS[usual]} with another unit, so {where} became missing.")
+    if not odd.any():
+        return []
+    values[odd] = np.nan
+    where = body.place(np.flatnonzero(odd))
+    return [f"{quoted(name)} mixes {SIGNS[usual]} with another unit, so {where} became missing."]
 
 
 def _word_column(body: Body, index: int, name: str, kind: Kind, chosen: bool) -> Column:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from regviz.data.limits import check_shape
+from regviz.data.reading.blocks import in_blocks, portion, weight
 from regviz.data.reading.body import Body
 from regviz.data.reading.cells import BOUND, DATE, PLAIN, Cells, classify, trimmed
 from regviz.data.table import quoted
@@ -67,26 +68,35 @@ def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
     names = [column.name for column in columns]
     body = Body(names, Cells.blank(len(names), frame.height), np.arange(1, frame.height + 1), "row")
     for index, column in enumerate(columns):
-        progress(index / len(columns))
+        part = portion(progress, index / len(columns), (index + 1) / len(columns))
+        part(0.0)
         if column.dtype == pl.Duration:
             body.notes.append(f"{quoted(column.name)} was read as numbers, in seconds.")
             column = column.dt.total_microseconds() / 1e6
         if column.dtype.is_numeric():
             values = column.cast(pl.Float64).to_numpy()
             finite, infinite = np.isfinite(values), np.isinf(values)
-            body.cells.values[index, finite] = values[finite]
-            body.cells.styles[index] = finite * PLAIN + infinite * BOUND
+            body.cells.values[index] = values
+            body.cells.styles[index] = finite * np.uint8(PLAIN)
             body.declared[index] = "number"
             if infinite.any():
+                body.cells.values[index, infinite], body.cells.styles[index, infinite] = np.nan, BOUND
                 body.texts[index] = trimmed(column.cast(pl.String))
         elif column.dtype.is_nested() or column.dtype == pl.Binary:
             body.notes.append(f"{quoted(column.name)} holds lists or bytes, and was read as empty.")
         else:
             texts = column.dt.to_string() if column.dtype.is_temporal() else column.cast(pl.String)
-            body.texts[index] = trimmed(texts)
-            body.cells.put(index, classify(texts))
+            _put_texts(body, index, texts, part)
             if column.dtype.is_temporal():
                 body.cells.styles[index, column.is_not_null().to_numpy()] = DATE
             elif column.dtype in (pl.Categorical, pl.Enum):
                 body.declared[index] = "category"
     return body
+
+
+def _put_texts(body: Body, index: int, texts: pl.Series, progress: Progress) -> None:
+    def put(block: slice) -> pl.Series:
+        body.cells.put((index, block), classify(texts[block]))
+        return trimmed(texts[block])
+
+    body.texts[index] = pl.concat([pl.Series(dtype=pl.String), *in_blocks(put, len(texts), weight(texts), progress)])

@@ -1,24 +1,20 @@
 """The rows of a text file or a sheet, before anything is known of headers or kinds."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from regviz.data.reading.blocks import in_blocks
 from regviz.data.reading.cells import EMPTY, PLAIN, Cells, classify, trimmed
 from regviz.errors import Progress, ignore_progress
 
-BLOCK_CELLS = 200_000
-MIN_BLOCK_ROWS = 8
-"""Enough to fill a cache line of each column, however wide the table."""
 KEPT_CELLS = 30_000_000
 FEW_COLUMNS = 30
 Indices = NDArray[np.intp]
-Result = TypeVar("Result")
 
 
 class Scan(NamedTuple):
@@ -37,6 +33,7 @@ class Grid:
 
     `lines` numbers the records as the user's editor does, and `unit` is what that editor calls one. `stored` marks,
     as (rows, columns), the cells that a workbook holds as numbers, whose spelling is therefore not in doubt.
+    A record is as much work as `weight` cells, if it doesn't have more.
     """
 
     records: pl.Series
@@ -44,6 +41,7 @@ class Grid:
     split: Callable[[pl.Series], pl.Series] | None
     unit: str = "line"
     stored: NDArray[np.bool_] | None = None
+    weight: int = 1
 
     def row(self, index: int) -> list[str]:
         return trimmed(self._fields(np.array([index]))[0]).to_list()
@@ -60,12 +58,12 @@ class Grid:
             return self
         split, body = self.split, self.records[start:]
         head = [split(self.records[:start])] if start else []
-        blocks = _in_blocks(lambda block: split(body[block]), len(body), width, progress)
+        blocks = in_blocks(lambda block: split(body[block]), len(body), max(width, self.weight), progress)
         return replace(self, records=pl.concat([*head, *blocks]), split=None)
 
     def scan(self, rows: Indices, width: int, progress: Progress = ignore_progress) -> Scan:
         """Classify the first `width` fields of each of `rows`."""
-        scan = Scan(Cells.blank(width, len(rows)), np.zeros(len(rows), np.intp), np.zeros(len(rows), np.intp))
+        scan = Scan(Cells.unset(width, len(rows)), np.zeros(len(rows), np.intp), np.zeros(len(rows), np.intp))
 
         def scan_block(block: slice) -> None:
             texts, counts = self._fields(rows[block])
@@ -86,9 +84,10 @@ class Grid:
                 scan.reach[block] = np.maximum.reduceat((position + 1) * filled, starts)
                 inside = position < width
                 row = np.repeat(np.arange(len(counts)) + block.start, counts)
+                scan.cells.erase(np.s_[:, block])
                 scan.cells.put((position[inside], row[inside]), cells.at(inside))
 
-        list(_in_blocks(scan_block, len(rows), width, progress))
+        list(in_blocks(scan_block, len(rows), max(width, self.weight), progress))
         return scan
 
     def texts(self, rows: Indices, columns: Indices, progress: Progress = ignore_progress) -> list[pl.Series]:
@@ -96,48 +95,29 @@ class Grid:
         if not (len(rows) and len(columns)):
             return [pl.Series(dtype=pl.String) for _ in columns]
 
-        width = int(self.count_fields(rows[:1])[0])
-        if len(columns) <= FEW_COLUMNS:
-
-            def pick_block(block: slice) -> list[pl.Series]:
-                lists = self._lists(rows[block])
-                return [trimmed(lists.list.get(int(column), null_on_oob=True)) for column in columns]
-
-            blocks = _in_blocks(pick_block, len(rows), width, progress)
-            return [pl.concat(parts, rechunk=True) for parts in zip(*blocks, strict=True)]
-
-        def gather_block(block: slice) -> pl.Series:
+        def pick(block: slice) -> pl.Series:
+            """Column after column."""
             texts, counts = self._fields(rows[block])
-            index = np.where(columns < counts[:, None], (np.cumsum(counts) - counts)[:, None] + columns, len(texts))
-            return trimmed(texts.append(pl.Series([""])).gather(index.ravel()))
+            index = np.cumsum(counts) - counts + columns[:, None]
+            if counts.min() <= columns.max():
+                index[columns[:, None] >= counts] = len(texts)
+                texts = texts.append(pl.Series([""]))
+            return trimmed(texts.gather(index.ravel()))
 
-        texts = pl.concat(_in_blocks(gather_block, len(rows), width, progress), rechunk=True)
-        by_column = texts.gather(np.arange(len(texts)).reshape(len(rows), -1).T.ravel())
-        return [by_column.slice(start, len(rows)) for start in range(0, len(texts), len(rows))]
-
-    def _lists(self, rows: Indices) -> pl.Series:
-        records = self.records.slice(int(rows[0]), len(rows))
-        return self.split(records) if self.split else records
+        width = max(int(self.count_fields(rows[:1])[0]), self.weight)
+        blocks = list(in_blocks(pick, len(rows), width, progress))
+        heights = np.array([len(block) // len(columns) for block in blocks])
+        if len(columns) <= FEW_COLUMNS:
+            return [
+                pl.concat(block.slice(column * height, height) for block, height in zip(blocks, heights, strict=True))
+                for column in range(len(columns))
+            ]
+        first_column = np.arange(len(rows)) + np.repeat(np.cumsum(heights) - heights, heights) * (len(columns) - 1)
+        index = first_column + np.arange(len(columns))[:, None] * np.repeat(heights, heights)
+        by_column = pl.concat(blocks, rechunk=True).gather(index.ravel())
+        return [by_column.slice(start, len(rows)) for start in range(0, len(by_column), len(rows))]
 
     def _fields(self, rows: Indices) -> tuple[pl.Series, Indices]:
-        lists = self._lists(rows)
+        records = self.records.slice(int(rows[0]), len(rows))
+        lists = self.split(records) if self.split else records
         return lists.explode(), lists.list.len().to_numpy().astype(np.intp)
-
-
-def matching(texts: pl.Series, pattern: str) -> pl.Series:
-    """`texts.str.contains(pattern)`, on every core."""
-    blocks = _in_blocks(lambda block: texts[block].str.contains(pattern), max(len(texts), 1), 1, ignore_progress)
-    return pl.concat(blocks)
-
-
-def _in_blocks(work: Callable[[slice], Result], rows: int, width: int, progress: Progress) -> Iterator[Result]:
-    """Run `work` over blocks of rows on a few threads, which is worthwhile because polars releases the GIL."""
-    step = max(MIN_BLOCK_ROWS, BLOCK_CELLS // width)
-    blocks = [slice(start, start + step) for start in range(0, rows, step)]
-    pool = ThreadPoolExecutor(min(4, pl.thread_pool_size()))
-    try:
-        for done, result in enumerate(pool.map(work, blocks), start=1):
-            progress(done / len(blocks))
-            yield result
-    finally:
-        pool.shutdown(cancel_futures=True)

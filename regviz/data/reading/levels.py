@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from regviz.data.limits import MAX_LEVELS
+from regviz.data.reading.blocks import thinned
 from regviz.data.reading.header import tidy
 from regviz.data.table import quoted, spelling_key
 
@@ -39,42 +40,55 @@ class ManyLevels(Sequence[str]):
 def encode_levels(
     name: str, texts: pl.Series, present: NDArray[np.bool_], notes: list[str]
 ) -> tuple[NDArray[np.int32], Sequence[str]]:
-    """Spellings of one level ("Male", "male.") are joined under the commonest, with a note."""
-    texts = texts.filter(pl.Series(present))
+    """Each row's code, which is −1 where it isn't `present`, and the levels."""
+    texts = texts if present.all() else texts.filter(pl.Series(present))
     codes = np.full(len(present), -1, np.int32)
-    if texts.head(4 * MANY_LEVELS).n_unique() > MANY_LEVELS or len(distinct := texts.unique()) > MANY_LEVELS:
-        codes[present], firsts = _in_order_of_appearance(texts)
-        return codes, ManyLevels(texts.filter(pl.Series(firsts)))
-    distinct = distinct.sort()
-    raw = texts.cast(pl.Enum(distinct)).to_physical().to_numpy()
-    spellings = [tidy(text) or text for text in distinct.to_list()]
+    if len(texts) <= MANY_LEVELS:  # a call to polars costs more than a short column, and a table may have 50,000
+        words = texts.to_list()
+        distinct = list(dict.fromkeys(words))
+        raw = np.fromiter(map({word: code for code, word in enumerate(distinct)}.get, words), np.intp)
+    else:
+        raw, firsts = _in_order_of_appearance(texts.hash().to_numpy())
+        if len(firsts) > MANY_LEVELS:
+            codes[present] = raw
+            return codes, ManyLevels(texts if len(firsts) == len(texts) else texts.gather(firsts))
+        distinct = texts.gather(firsts).to_list()
+    recoded, levels = _tidied(name, distinct, np.bincount(raw), notes)
+    codes[present] = recoded.take(raw)
+    return codes, levels
+
+
+def _tidied(
+    name: str, distinct: list[str], frequencies: NDArray[np.intp], notes: list[str]
+) -> tuple[NDArray[np.int32], tuple[str, ...]]:
+    """Spellings of one level ("Male", "male.") are joined under the commonest, with a note."""
+    spellings = [tidy(text) or text for text in distinct]
     group = _groups(spellings)
     groups: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for spelling, count in zip(spellings, np.bincount(raw).tolist(), strict=True):
+    for _, spelling, count in sorted(zip(distinct, spellings, frequencies.tolist(), strict=True)):
         groups[group[spelling]][spelling] += count
     chosen = {key: max(sorted(counts), key=counts.__getitem__) for key, counts in groups.items()}
     joined = [(other, chosen[key]) for key, counts in groups.items() for other in counts if other != chosen[key]]
-    if joined and len(groups) <= max(3, present.sum() / 2):
+    if joined and len(groups) <= max(3, frequencies.sum() / 2):
         pairs = ", ".join(f"{quoted(other)} as {quoted(level)}" for other, level in joined[:3])
         notes.append(f"In {quoted(name)}, read {pairs}{' and more alike' if len(joined) > 3 else ''}.")
         spellings = [chosen[group[spelling]] for spelling in spellings]
     levels = sorted(set(spellings), key=_sort_key)
     position = {level: code for code, level in enumerate(levels)}
-    codes[present] = np.array([position[spelling] for spelling in spellings], np.int32)[raw]
-    return codes, tuple(levels)
+    return np.array([position[spelling] for spelling in spellings], np.int32), tuple(levels)
 
 
-def _in_order_of_appearance(texts: pl.Series) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+def _in_order_of_appearance(hashes: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """A code for each text, and which are the first with theirs. Sorting hashes is far faster than sorting texts."""
-    hashes = texts.hash().to_numpy()
-    order = np.argsort(hashes)
-    ordered = hashes[order]
+    kept, index = thinned(hashes, lambda proxies: hashes != hashes.take(proxies))
+    order = np.argsort(hashes.take(kept))
+    ordered = hashes.take(kept.take(order))
     starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-    first_rows = np.minimum.reduceat(order, starts)
-    firsts, codes = np.zeros(len(order), bool), np.empty(len(order), np.intp)
-    firsts[first_rows] = True
-    codes[order] = np.repeat(np.cumsum(firsts)[first_rows] - 1, np.diff(starts, append=len(order)))
-    return codes, firsts
+    first_kept = np.minimum.reduceat(order, starts)
+    is_first, codes = np.zeros(len(order), bool), np.empty(len(order), np.intp)
+    is_first[first_kept] = True
+    codes[order] = np.repeat(np.cumsum(is_first)[first_kept] - 1, np.diff(starts, append=len(order)))
+    return codes.take(index), kept[is_first]
 
 
 def _groups(spellings: list[str]) -> dict[str, str]:

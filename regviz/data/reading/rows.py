@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from regviz.data.limits import check_shape
 from regviz.data.options import SPACES, Question, ReadOptions
+from regviz.data.reading.blocks import portion
 from regviz.data.reading.body import Body
 from regviz.data.reading.cells import BOUND, DATE, EMPTY, MISSING, PADDED, PLAIN, WORD
 from regviz.data.reading.grid import Grid, Indices, Scan
@@ -32,8 +33,8 @@ def read_body(
         names = ["", *names]
         notes.append("The header is one name short, so the first column was read as row names.")
     check_shape(name, len(rows), len(names))
-    grid = grid.split_once(header.start, len(names), lambda share: progress(0.3 * share))
-    scan = grid.scan(rows, len(names), lambda share: progress(0.3 + 0.6 * share))
+    grid = grid.split_once(header.start, len(names), portion(progress, 0.0, 0.3))
+    scan = grid.scan(rows, len(names), portion(progress, 0.3, 0.9))
     body = Body(names, scan.cells, grid.lines[rows], grid.unit, notes=notes)
 
     # Only words need their text kept, and numbers that the user wants read as words: 01 is then not 1.
@@ -44,7 +45,7 @@ def read_body(
     columns = np.flatnonzero(
         wordy | np.array([column in as_words for column in unique_names(names)] if as_words else False)
     )
-    texts = grid.texts(rows, columns, lambda share: progress(0.9 + 0.1 * share))
+    texts = grid.texts(rows, columns, portion(progress, 0.9, 1.0))
     body.texts = dict(zip(columns.tolist(), texts, strict=True))
 
     kept = scan.reach > 0

@@ -1,13 +1,17 @@
 """Bytes to lines of text."""
 
 import codecs
+import io
 import math
 import re
+from collections.abc import Iterator
 
 import charset_normalizer
+import numpy as np
 import polars as pl
 
 from regviz.data.limits import MAX_LINE_CHARACTERS
+from regviz.data.reading.blocks import in_parallel
 from regviz.data.source import PIECE_BYTES, Source
 from regviz.errors import InputError, Progress
 
@@ -21,35 +25,40 @@ _FORMATS = "regviz reads CSV, TSV, aligned text, Excel workbooks and Parquet"
 def read_lines(source: Source, encoding: str | None, progress: Progress) -> tuple[pl.Series, str]:
     """The lines, at any kind of line end, and the encoding that they were read with."""
     encoding = encoding or _encoding_of(source)
-    blocks: list[pl.Series] = []
-    rest = ""
+    return pl.concat(list(in_parallel(_split, _whole_lines(source, encoding, progress))), rechunk=True), encoding
+
+
+def _whole_lines(source: Source, encoding: str, progress: Progress) -> Iterator[bytes]:
+    """The text as UTF-8, in stretches of lines that each end in \\n."""
+    rest, lines = "", 0
     try:
         "".encode(encoding)  # refuses codecs that are not for text
-        for text in codecs.iterdecode(source.pieces(), encoding):
-            if not blocks:
+        for index, text in enumerate(codecs.iterdecode(source.pieces(), encoding)):
+            if not index:
                 text = text.removeprefix("\ufeff")
                 _check_start(text[:20_000], source.name)
             text = rest + text
             # A final \r may be half of \r\n, so it waits for the next piece.
             end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
-            blocks.append(_split(text[:end]).head(-1))
-            rest = text[end:]
+            stretch, rest = _with_newlines(text[:end]), text[end:]
             if len(rest) > MAX_LINE_CHARACTERS:
                 raise InputError(f"{source.name} has a line past the limit of {MAX_LINE_CHARACTERS:,} characters.")
-            progress(min(1.0, len(blocks) * PIECE_BYTES / source.size))
+            lines += int(np.count_nonzero(np.frombuffer(stretch, np.uint8) == ord("\n")))
+            yield stretch
+            progress(min(1.0, (index + 1) * PIECE_BYTES / source.size))
     except UnicodeDecodeError as error:
-        line = sum(map(len, blocks)) + error.object.count(b"\n", 0, error.start) + 1
+        line = lines + error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{source.name} is not in the encoding {encoding}: line {line} can't be decoded.") from None
     except InputError:
         raise
     except (LookupError, ValueError):
         raise InputError(f"{encoding!r} is not a text encoding; try utf-8, utf-16 or cp1252.") from None
-    return pl.concat([*blocks, _split(rest)], rechunk=True), encoding
+    yield _with_newlines(rest) + b"\n"
 
 
 def _encoding_of(source: Source) -> str:
     """Judged on the first piece that has more than ASCII, up to its last whole line or number."""
-    piece = next((piece for piece in source.pieces() if not piece.isascii()), b"?")
+    piece = next((piece for piece in source.pieces(checked=False) if not piece.isascii()), b"?")
     ends = (end for end in range(PIECE_BYTES, 0, -2) if piece[end - 1] <= ord("9"))
     sample = piece[: next(ends, None)] if len(piece) == PIECE_BYTES else piece
     # Tables look like noise to its measures of prose, so these settings leave only "which of them decodes it?"
@@ -75,10 +84,12 @@ def _not_text(name: str) -> InputError:
     )
 
 
-def _split(text: str) -> pl.Series:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return pl.Series([text.encode(errors="replace")]).cast(pl.String).str.split("\n").explode()
+def _with_newlines(text: str) -> bytes:
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).encode(errors="replace")
+
+
+def _split(stretch: bytes) -> pl.Series:
+    return pl.Series([stretch]).cast(pl.String).str.split("\n").explode().head(-1)
 
 
 def first_lines(start: bytes, encoding: str | None, count: int = 200) -> tuple[str, ...]:

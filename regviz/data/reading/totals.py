@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from regviz.data.reading.blocks import matching
 from regviz.data.reading.body import Body
 
 _TOTAL = (
@@ -23,7 +24,7 @@ def total_rows(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) 
         return found
     statistics = np.zeros(len(kept), bool)
     for index, texts in list(body.texts.items())[:LABEL_COLUMNS]:
-        if not texts.str.contains(f"{_TOTAL}|{_SUBTOTAL}|{_STATISTIC}").any():
+        if not matching(texts, f"{_TOTAL}|{_SUBTOTAL}|{_STATISTIC}").any():
             continue
         totals = texts.str.contains(_TOTAL).to_numpy() & kept
         named = texts.str.contains(_STATISTIC).to_numpy() & kept
