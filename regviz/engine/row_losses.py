@@ -157,6 +157,7 @@ class LogisticProblem(RowProblem):
         )
 
     def slice(self, w: Floats, b: float, features: Sequence[int]) -> Slice:
-        held = np.array(w, dtype=float)
-        held[list(features)] = 0.0
-        return LogisticSlice(self.signs * self.scores(held, b), self.Z[:, list(features)] * self.signs[:, None])
+        chosen, held = list(features), np.array(w, dtype=float)
+        origin, held[chosen] = held[chosen], 0.0
+        columns = np.multiply(self.Z[:, chosen], self.signs[:, None], order="F")
+        return LogisticSlice(self.signs * self.scores(held, b), columns, origin)

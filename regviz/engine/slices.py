@@ -86,6 +86,9 @@ class LogisticSlice(Slice):
 
     offset: Floats
     columns: Floats
+    """Stored column by column."""
+    origin: Floats
+    """The fit that it is a slice through."""
     quadratic = False
 
     def _margins(self, point: ArrayLike) -> Floats:
@@ -104,12 +107,12 @@ class LogisticSlice(Slice):
     def grid(self, xs: ArrayLike, ys: ArrayLike | None = None) -> Floats:
         from regviz.engine.kernels.grid import log_loss_grid
 
-        if ys is None:
-            return log_loss_grid(self.offset, self.columns[:, 0], self.columns[:, 0], _vector(xs), np.zeros(1))[0]
-        return log_loss_grid(self.offset, self.columns[:, 0], self.columns[:, 1], _vector(xs), _vector(ys))
+        first, last = self.columns.T[0], self.columns.T[-1]
+        values = log_loss_grid(self.offset, first, last, _vector(xs), _vector(0.0 if ys is None else ys))
+        return values[0] if ys is None else values
 
     def minimum(self) -> Floats | None:
-        return maximum_likelihood(self.columns, self.offset)
+        return maximum_likelihood(self.columns, self.offset, self.origin)
 
     def minimise(self, penalty: Penalty, lam: float) -> float:
         """Where separated classes leave no finite minimiser, the point at which R has all but stopped falling."""

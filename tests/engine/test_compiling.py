@@ -7,7 +7,7 @@ import pytest
 from numba.core.caching import FunctionCache
 
 from regviz.engine.fitting import fit_path
-from regviz.engine.kernels import compiling, coordinate, grid, lasso, logistic, pair, quadratic, subsets, wide
+from regviz.engine.kernels import compiling, coordinate, grid, lasso, log_loss, logistic, pair, quadratic, subsets, wide
 from regviz.engine.warmup import warm_up
 from tests.engine.witnesses import awkward
 
@@ -53,7 +53,7 @@ def test_a_kernel_works_where_numba_finds_no_place_for_a_cache():
 def test_warming_up_leaves_nothing_to_compile():
     warm_up()
     entries = [lasso.lasso_knots, coordinate.prox_each, quadratic.quadratic_fits, logistic.logistic_fits]
-    entries += [grid._add_logs, subsets.search_subsets, wide.add_product]
+    entries += [grid.log_loss_grid, log_loss.row_losses, subsets.search_subsets, wide.add_product]
     entries += [pair.off_axis_minima]
     assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
     for kind, loss in [("tall", "squared"), ("wide", "squared"), ("tall", "logistic"), ("wide", "logistic")]:

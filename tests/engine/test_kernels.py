@@ -2,16 +2,17 @@ import numpy as np
 import pytest
 from scipy.special import expit, log_expit
 
-from regviz.engine.kernels.log_loss import decay, logistic_hessian, logistic_loss, loss_along
+from regviz.engine.kernels.grid import log_loss_grid
+from regviz.engine.kernels.log_loss import exponential, logistic_hessian, logistic_loss, loss_along
 from regviz.engine.methods.row_gram import DriftingGram
 
 
-def test_decay_is_the_exponential_to_its_arguments_rounding():
-    sizes = np.concatenate([[0.0], np.geomspace(1e-18, 700, 2000)])
-    errors = np.array([decay(size) for size in sizes]) / np.exp(-sizes) - 1
-    assert (np.abs(errors) <= 4e-16 * (1 + sizes)).all()
-    assert [decay(size) for size in (710.0, 1e300, np.inf)] == [0, 0, 0]
-    assert np.isnan(decay(np.nan))
+def test_the_exponential_is_exact_to_its_arguments_rounding():
+    xs = np.outer([-1, 0, 1], np.geomspace(1e-18, 700, 1000)).ravel()
+    errors = np.array([exponential(x) for x in xs]) / np.exp(xs) - 1
+    assert (np.abs(errors) <= 4e-16 * (1 + np.abs(xs))).all()
+    assert [exponential(x) for x in (-710.0, -1e300, -np.inf)] == [0, 0, 0]
+    assert np.isnan(exponential(np.nan))
 
 
 @pytest.mark.parametrize(("n", "d"), [(1, 1), (7, 2), (960, 3), (961, 4), (2500, 9)])
@@ -35,6 +36,15 @@ def test_the_log_loss_and_its_derivatives_agree_with_scipy(n, d, separated):
     moved = true + 0.3 * signs * columns[0]
     expected = -log_expit(moved).mean(), -(signs * expit(-moved)) @ columns[0] / n
     np.testing.assert_allclose(loss_along(columns[0], signs, margins, 0.3), expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("n", [1, 3, 4, 5, 1000])
+@pytest.mark.parametrize("reach", [0.1, 30, 300, 1e6])
+def test_the_grid_of_log_losses_agrees_with_scipy(n, reach):
+    offset, first, second = np.random.default_rng(n).normal(size=(3, n))
+    xs, ys = np.linspace(-reach, reach / 2, 11), np.linspace(-reach / 3, reach, 6)
+    expected = -log_expit(offset + first * xs[:, None] + second * ys[:, None, None]).mean(axis=2)
+    np.testing.assert_allclose(log_loss_grid(offset, first, second, xs, ys), expected, rtol=1e-12, atol=1e-15)
 
 
 def test_a_drifting_gram_is_exact_for_weights_near_those_asked_for():

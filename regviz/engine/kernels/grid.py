@@ -1,56 +1,73 @@
-"""The mean log-loss over a grid of two coefficients, with no exp or log per cell and row."""
+"""The mean log-loss over a grid of two coefficients, with no exp or log per cell and row.
+
+A row's exponential is a product of one factor for each axis, and a sum of logs is the log of a product.
+"""
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, blocks
+from regviz.engine.arrays import Floats, Indices
 from regviz.engine.kernels.compiling import kernel
-from regviz.engine.logistic import log_loss
+from regviz.engine.kernels.log_loss import exponential
 
 # Products of numbers up to exp(LIMIT) stay finite.
 LIMIT = 700.0
 
 
-def log_loss_grid(offset: Floats, first: Floats, second: Floats, xs: Floats, ys: Floats) -> Floats:
-    """mean log(1 + exp(−offset − first·x − second·y)), of shape (len(ys), len(xs)).
-
-    The exponential is a product of one factor for each axis, and a sum of logs is the log of a product.
-    """
-    total = np.zeros((len(ys), len(xs)))
-    middle = (ys.min() + ys.max()) / 2
-    for part in blocks(len(offset), 1024):
-        across = -(offset[part] + second[part] * middle)[:, None] - first[part, None] * xs
-        down = second[part, None] * (middle - ys)
-        reach = np.abs(down).max(axis=1)
-        growth = np.maximum(across.max(axis=1) + reach, 0.0) + 1.0
-        tame = (growth < LIMIT) & (reach < LIMIT - 100)
-        if not tame.all():
-            for row in np.flatnonzero(~tame):
-                total += log_loss(-across[row] - down[row, :, None])
-            across, down, growth = across[tame], down[tame], growth[tame]
-        _add_logs(np.exp(across), np.exp(down), growth, total)
-    return total / len(offset)
+@kernel
+def _multiply(across: Floats, down: Floats, count: int, product: Floats) -> None:
+    """product[j, k] *= Π (1 + down[i, j]·across[i, k]), over the first `count` of four rows."""
+    for j in range(len(product)):
+        a, b, c, e = (
+            down[0, j] * (count > 0),
+            down[1, j] * (count > 1),
+            down[2, j] * (count > 2),
+            down[3, j] * (count > 3),
+        )
+        for k in range(product.shape[1]):
+            first, second = 1 + a * across[0, k], 1 + c * across[2, k]
+            product[j, k] *= (first + first * (b * across[1, k])) * (second + second * (e * across[3, k]))
 
 
 @kernel
-def _add_logs(across: Floats, down: Floats, growth: Floats, total: Floats) -> None:
-    """total[j, k] += Σ_i log(1 + down[i, j]·across[i, k]), where row i's terms are at most growth[i]."""
-    height, width = total.shape
-    product = np.ones((height, width))
-    room = LIMIT
-    for i in range(len(growth) + 1):
-        last = i == len(growth)
-        if last or growth[i] > room:
-            largest = 1.0
+def _carry(product: Floats, doublings: Indices) -> None:
+    """Move each product's power of 2 out of it."""
+    bits = product.view(np.int64)
+    for j in range(len(product)):
+        for k in range(product.shape[1]):
+            power = (bits[j, k] >> 52) - 1023
+            doublings[j, k] += power
+            bits[j, k] -= power << 52
+
+
+@kernel
+def log_loss_grid(offset: Floats, first: Floats, second: Floats, xs: Floats, ys: Floats) -> Floats:
+    """mean log(1 + exp(−offset − first·x − second·y)), of shape (len(ys), len(xs))."""
+    height, width = len(ys), len(xs)
+    total, product, doublings = np.zeros((height, width)), np.ones((height, width)), np.zeros((height, width), np.int64)
+    across, down, count, room = np.zeros((4, width)), np.zeros((4, height)), 0, LIMIT
+    left, right, middle, half = xs.min(), xs.max(), (ys.max() + ys.min()) / 2, (ys.max() - ys.min()) / 2
+    for i in range(len(offset)):
+        base, reach = -offset[i] - second[i] * middle, abs(second[i]) * half
+        growth = max(base - min(first[i] * left, first[i] * right) + reach, 0.0) + 1.0
+        if not (growth < LIMIT and reach < LIMIT - 100):
             for j in range(height):
                 for k in range(width):
-                    if last or product[j, k] > 1e20 or growth[i] > LIMIT - 47:
-                        total[j, k] += np.log(product[j, k])
-                        product[j, k] = 1.0
-                    largest = max(largest, product[j, k])
-            room = LIMIT - np.log(largest)
-        if not last:
-            room -= growth[i]
-            for j in range(height):
-                factor = down[i, j]
-                for k in range(width):
-                    product[j, k] *= 1.0 + factor * across[i, k]
+                    margin = offset[i] + first[i] * xs[k] + second[i] * ys[j]
+                    total[j, k] += max(-margin, 0.0) + (np.log1p(np.exp(-abs(margin))) if abs(margin) < 40 else 0.0)
+            continue
+        if count == 4 or growth > room:
+            _multiply(across, down, count, product)
+            count = 0
+        if growth > room:
+            _carry(product, doublings)
+            room = LIMIT
+        for k in range(width):
+            across[count, k] = exponential(base - first[i] * xs[k])
+        for j in range(height):
+            down[count, j] = exponential(second[i] * (middle - ys[j]))
+        count, room = count + 1, room - growth
+    _multiply(across, down, count, product)
+    for j in range(height):
+        for k in range(width):
+            total[j, k] = (total[j, k] + np.log(product[j, k]) + np.log(2.0) * doublings[j, k]) / len(offset)
+    return total

@@ -14,9 +14,9 @@ SERIES = tuple(math.log(2) ** power / math.factorial(power) for power in range(1
 
 
 @kernel
-def decay(size: float) -> float:
-    """exp(−size), for size ≥ 0. A call of the C library's exp would keep a loop from vectorising."""
-    exponent = -1023.0 if size > 709.0 else -size / math.log(2)
+def exponential(x: float) -> float:
+    """exp(x), for x ≤ 709. A call of the C library's exp would keep a loop from vectorising."""
+    exponent = -1023.0 if x < -709.0 else x / math.log(2)
     whole, series = np.rint(exponent), 0.0
     for power in range(len(SERIES)):
         series = series * (exponent - whole) + SERIES[power]
@@ -28,7 +28,7 @@ def block_loss(margins: Floats, signs: Floats, weights: Floats, slopes: Floats, 
     """Σ log(1 + exp(−margin)). Also writes `share` times each row's curvature, and its slope by the score."""
     total, count = 0.0, len(margins)
     for i in range(count):
-        spare[i] = decay(abs(margins[i]))
+        spare[i] = exponential(-abs(margins[i]))
         total += max(-margins[i], 0.0)
     for i in range(count):
         odds = spare[i]
@@ -79,6 +79,15 @@ def logistic_loss(
             a += slopes[i]
         gradient[d] += a
     return total / n
+
+
+@kernel
+def row_losses(margins: Floats, misses: Floats, weights: Floats) -> float:
+    """Σ log(1 + exp(−margin)). Also writes each row's downhill slope, and its curvature."""
+    total, spare, signs = 0.0, np.empty(ROWS), np.full(ROWS, -1.0)
+    for start in range(0, len(margins), ROWS):
+        total += block_loss(margins[start : start + ROWS], signs, weights[start:], misses[start:], spare, 1.0)
+    return total
 
 
 @kernel

@@ -96,7 +96,7 @@ def _logistic_fit(problem: LogisticProblem, features: Indices, progress: Progres
         columns = columns @ span
     columns = np.column_stack([columns, np.ones(problem.n_rows)])
     columns *= problem.signs[:, None]
-    x = maximum_likelihood(columns, np.zeros(problem.n_rows), progress)
+    x = maximum_likelihood(columns, np.zeros(problem.n_rows), progress=progress)
     if x is None:
         return None
     w = np.zeros(problem.n_features)
