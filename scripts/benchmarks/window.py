@@ -93,7 +93,9 @@ def megabytes() -> float:
 def endurance(frames: int, loads: int) -> None:
     examples = sorted(Path(str(files("regviz.resources") / "examples")).glob("*.csv"))
     window = big_window()
-    warm_up()
+    window.session.warm_up()  # As the app does.
+    while any(lane.running for lane in window.session.lanes):
+        window.wait_idle()
 
     def load(count: int) -> None:
         for turn in range(count):

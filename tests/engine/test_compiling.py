@@ -61,3 +61,11 @@ def test_warming_up_leaves_nothing_to_compile():
         for p in (0, 0.5, 1, 3):
             fit_path(X.T.copy().T, y, p=p, loss=loss, lambdas=[0.01, 0.1]).at(0.05)
     assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
+
+
+def test_cached_kernels_load_without_the_compiler():
+    warm_up()
+    script = "import sys; from regviz.engine.warmup import warm_up; warm_up(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "regviz.engine.kernels.grid" in loaded
+    assert not {"scipy.linalg", "numba.np.arraymath", "numba.typed.dictimpl"} & set(loaded)

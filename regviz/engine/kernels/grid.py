@@ -14,6 +14,15 @@ LIMIT = 700.0
 
 
 @kernel
+def _extremes(values: Floats) -> tuple[float, float]:
+    """numba's own array minimum would bring in SciPy, and 25 MB, whenever the kernel is loaded."""
+    low = high = values[0]
+    for value in values:
+        low, high = min(low, value), max(high, value)
+    return low, high
+
+
+@kernel
 def _multiply(across: Floats, down: Floats, count: int, product: Floats) -> None:
     """product[j, k] *= Π (1 + down[i, j]·across[i, k]), over the first `count` of four rows."""
     for j in range(len(product)):
@@ -45,7 +54,8 @@ def log_loss_grid(offset: Floats, first: Floats, second: Floats, xs: Floats, ys:
     height, width = len(ys), len(xs)
     total, product, doublings = np.zeros((height, width)), np.ones((height, width)), np.zeros((height, width), np.int64)
     across, down, count, room = np.zeros((4, width)), np.zeros((4, height)), 0, LIMIT
-    left, right, middle, half = xs.min(), xs.max(), (ys.max() + ys.min()) / 2, (ys.max() - ys.min()) / 2
+    (left, right), (low, high) = _extremes(xs), _extremes(ys)
+    middle, half = (high + low) / 2, (high - low) / 2
     for i in range(len(offset)):
         base, reach = -offset[i] - second[i] * middle, abs(second[i]) * half
         growth = max(base - min(first[i] * left, first[i] * right) + reach, 0.0) + 1.0
