@@ -33,13 +33,13 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
     reading = options
     sheets: tuple[str, ...] = ()
     notes: list[str] = []
-    separator = None
+    separator, gridded = None, 0.25
     if is_parquet(start):
         body = parquet_body(source.read(), name, stage(0.05, 0.85))
     else:
         if is_workbook(start):
-            grid, sheet, sheets, notes = sheet_grid(source.read(), name, options.sheet)
-            reading = replace(reading, sheet=sheet)
+            grid, sheet, sheets, notes = sheet_grid(source.read(), name, options.sheet, stage(0.0, 0.75))
+            reading, gridded = replace(reading, sheet=sheet), 0.75
         else:
             lines, encoding = read_lines(source, options.encoding, stage(0.05, 0.15))
             grid, separator = text_grid(lines, name, options.separator, stage(0.15, 0.25))
@@ -48,7 +48,7 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
         grid, separator = unwrapped(grid, name) or (grid, separator)
         header = find_header(grid, name, options.header_row)
         reading = replace(reading, header_row=0 if header.row is None else int(grid.lines[header.row]))
-        body = read_body(grid, header, name, options, separator, stage(0.25, 0.85))
+        body = read_body(grid, header, name, options, separator, stage(gridded, 0.85))
         del grid  # a large file's text goes before its columns are made
     if not len(body.lines):
         raise InputError(f"{name} has no rows of data.")

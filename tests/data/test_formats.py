@@ -13,7 +13,13 @@ from regviz.data.source import Source
 from regviz.errors import InputError
 
 
-def test_a_sheet_keeps_its_digits_and_types(read, cells, workbook):
+@pytest.fixture(params=["here", "apart"])
+def either_process(request, monkeypatch):
+    if request.param == "apart":
+        monkeypatch.setattr("regviz.data.reading.workbook.FEW_CELLS", 0)
+
+
+def test_a_sheet_keeps_its_digits_and_types(read, cells, workbook, either_process):
     day = datetime.date(2020, 1, 2)
     rows = [[], ["", "Title"], ["", "a", "b", "c"], ["", 1 / 3, True, day], [], ["", 1.5e-15, False, day]]
     table = read(workbook(Data=rows))
@@ -27,7 +33,7 @@ def test_only_numbers_stored_as_text_can_be_thousands(read, cells, workbook):
     assert cells(table) == {"a": [1.234, 2.5], "b": [1234, 2345.5]}
 
 
-def test_the_sheet_with_the_data_is_found_or_chosen(read, workbook):
+def test_the_sheet_with_the_data_is_found_or_chosen(read, workbook, either_process):
     content = workbook(Notes=[["Read me"], ["Twice"]], Data=[["x", "y"], [1, 2], [3, 5]], Blank=[])
     table = read(content)
     assert (table.reading.sheet, table.sheets, table.rows) == ("Data", ("Notes", "Data", "Blank"), 2)

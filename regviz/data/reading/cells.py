@@ -57,8 +57,8 @@ _TYPOGRAPHY = {
 }
 _TYPOGRAPHIC = f"[{''.join(_TYPOGRAPHY)}]"
 _RESPELLED = "|".join(pattern for pattern, _ in _RESPELLINGS)
-_NO_NUMBER = "|".join(f"(?:{part})" for part in (_MISSING, _VAGUE, _BOUND))
-_NOT_JUST_A_WORD = "|".join(f"(?:{part})" for part in (_NO_NUMBER, _TYPOGRAPHIC, _RESPELLED, _SIGNED, "^'"))
+_IRREGULAR = "|".join(f"(?:{part})" for part in (_MISSING, _VAGUE, _BOUND, _TYPOGRAPHIC, _RESPELLED, "^'"))
+_NOT_JUST_A_WORD = f"{_IRREGULAR}|{_SIGNED}"
 _PADDING = " \t\r\n\x00\x1a\u00a0\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
@@ -113,7 +113,8 @@ def trimmed(texts: pl.Series) -> pl.Series:
 
 def classify(texts: pl.Series) -> Cells:
     texts, index = without_repeats(texts.fill_null(""))
-    return Cells(*(array.take(index) for array in _read(texts)))
+    values, styles, signs = _read(texts)
+    return Cells(values.take(index), styles.take(index), signs.take(index))
 
 
 def _read(texts: pl.Series) -> Cells:
@@ -164,23 +165,29 @@ def _anything(texts: pl.Series) -> Cells:
     rows = np.flatnonzero(texts.str.contains(_NOT_JUST_A_WORD).to_numpy() & (cells.styles == WORD))
     if not rows.size:
         return cells
-    texts = texts.gather(rows)
-    if (few := np.flatnonzero(texts.str.contains(_NO_NUMBER).to_numpy())).size:
+    texts, signed = texts.gather(rows), np.ones(len(rows), bool)
+    if (odd := np.flatnonzero(texts.str.contains(_IRREGULAR).to_numpy())).size:
+        irregular = texts.gather(odd)
         for style, pattern in ((MISSING, _MISSING), (VAGUE, _VAGUE), (BOUND, _BOUND)):
-            cells.styles[rows[few[texts.gather(few).str.contains(pattern).to_numpy()]]] = style
-    unread = cells.styles[rows] == WORD
-    words, texts = rows[unread], texts.filter(pl.Series(unread)).str.strip_prefix("'")
+            cells.styles[rows[odd[irregular.str.contains(pattern).to_numpy()]]] = style
+        respelled = _respelled(irregular)
+        signed[odd] = respelled.str.contains(_SIGNED).to_numpy() & (cells.styles[rows[odd]] == WORD)
+        texts.scatter(odd, respelled)
+    if (candidates := rows[signed]).size:
+        numbers = _dressed_numbers(texts.filter(pl.Series(signed)))
+        understood = ~np.isnan(numbers.values)
+        cells.put(candidates[understood], numbers.at(understood))
+    return cells
+
+
+def _respelled(texts: pl.Series) -> pl.Series:
+    texts = texts.str.strip_prefix("'")
     if texts.str.contains(_TYPOGRAPHIC).any():
         texts = texts.str.replace_many(_TYPOGRAPHY)
     if texts.str.contains(_RESPELLED).any():
         for pattern, spelling in _RESPELLINGS:
             texts = texts.str.replace(pattern, spelling)
-    signed = texts.str.contains(_SIGNED)
-    if (candidates := words[signed.to_numpy()]).size:
-        numbers = _dressed_numbers(texts.filter(signed))
-        understood = ~np.isnan(numbers.values)
-        cells.put(candidates[understood], numbers.at(understood))
-    return cells
+    return texts
 
 
 def _dressed_numbers(texts: pl.Series) -> Cells:

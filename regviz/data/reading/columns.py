@@ -37,7 +37,7 @@ class _Summaries(NamedTuple):
         def summarise(block: slice) -> NDArray[np.float64]:
             return np.array([each.reduce(values[block], axis=1) for each in (np.fmin, np.fmax, np.add)])
 
-        return cls(*np.hstack([*in_blocks(summarise, *values.shape, progress)]).tolist())
+        return cls(*np.hstack([*in_blocks(summarise, len(values), values.shape[1], progress)]).tolist())
 
 
 def make_columns(

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from regviz.data.source import PIECE_BYTES
 
+ZIP = b"PK\x03\x04"
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
 
 
@@ -26,6 +27,8 @@ def column_number(letters: bytes) -> int:
 
 def vertical_merges(content: bytes, sheet: str) -> list[Merge]:
     """Those within one column. Wider ones are titles or remarks."""
+    if not content.startswith(ZIP):
+        return []
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             return []

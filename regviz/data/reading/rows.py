@@ -34,7 +34,7 @@ def read_body(
         notes.append("The header is one name short, so the first column was read as row names.")
     check_shape(name, len(rows), len(names))
     grid = grid.split_once(header.start, len(names), portion(progress, 0.0, 0.3))
-    scan = grid.scan(rows, len(names), portion(progress, 0.3, 0.9))
+    scan = grid.scan(rows, len(names), portion(progress, 0.3, 0.85))
     body = Body(names, scan.cells, grid.lines[rows], grid.unit, notes=notes)
 
     # Only words need their text kept, and numbers that the user wants read as words: 01 is then not 1.
@@ -45,7 +45,7 @@ def read_body(
     columns = np.flatnonzero(
         wordy | np.array([column in as_words for column in unique_names(names)] if as_words else False)
     )
-    texts = grid.texts(rows, columns, portion(progress, 0.9, 1.0))
+    texts = grid.texts(rows, columns, portion(progress, 0.85, 0.95))
     body.texts = dict(zip(columns.tolist(), texts, strict=True))
 
     kept = scan.reach > 0
@@ -60,6 +60,7 @@ def read_body(
         ),
         ("a total or summary of other rows", lambda: total_rows(body, numeric, kept)),
     ):
+        progress(0.95)
         if (found := np.flatnonzero(find() & kept)).size:
             if reason == REMARK and not options.skip_bad_rows:
                 _refuse_second_table(body, found, kept, numeric, options)
@@ -71,6 +72,7 @@ def read_body(
             raise _too_many_fields(body, overlong, grid.row(rows[overlong[0]]), kept.sum(), options)
         body.notes.append(f"Skipped {body.place(overlong)}: more fields than the table has columns.")
         kept[overlong] = False
+    progress(0.98)
     shifted = blank_shifted_rows(body, scan, counts, kept, aligned=separator == SPACES, skip=options.skip_bad_rows)
     kept[shifted] &= not options.skip_bad_rows
     body.keep(kept)

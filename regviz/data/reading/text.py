@@ -1,7 +1,6 @@
 """Bytes to lines of text."""
 
 import codecs
-import io
 import math
 import re
 from collections.abc import Iterator
@@ -39,7 +38,8 @@ def _whole_lines(source: Source, encoding: str, progress: Progress) -> Iterator[
                 _check_start(text[:20_000], source.name)
             text = rest + text
             # A final \r may be half of \r\n, so it waits for the next piece.
-            end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+            end = text.rfind("\n") + 1
+            end = max(end, text.rfind("\r", end, -1) + 1)
             stretch, rest = _with_newlines(text[:end]), text[end:]
             if len(rest) > MAX_LINE_CHARACTERS:
                 raise InputError(f"{source.name} has a line past the limit of {MAX_LINE_CHARACTERS:,} characters.")
@@ -85,7 +85,8 @@ def _not_text(name: str) -> InputError:
 
 
 def _with_newlines(text: str) -> bytes:
-    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).encode(errors="replace")
+    stretch = text.encode(errors="replace")
+    return stretch.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in stretch else stretch
 
 
 def _split(stretch: bytes) -> pl.Series:

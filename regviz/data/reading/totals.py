@@ -85,8 +85,9 @@ def _sums_up(body: Body, above: NDArray[np.intp], row: int, mean: bool, least: i
             return False
     agreeing = 0
     for column in columns:
-        values = body.cells.values[column, above]
-        values = values[~np.isnan(values)]
+        values = body.cells.values[column].take(above)
+        if (gaps := np.isnan(values)).any():
+            values = values[~gaps]
         if np.count_nonzero(values) > (1 if mean else 3):
             with np.errstate(all="ignore"):
                 summary = values.mean() if mean else values.sum()
