@@ -50,5 +50,5 @@ def _refits(
     if isinstance(data, Simulated):
         problems = (prepare(*data.sample(rng, data.count), rows.loss, model.standardize) for _ in range(sets))
         return refit(problems.__next__, sets, penalty, lambdas, features, progress)
-    resamples = bootstrap(rows.X, rows.y, rows.loss, model.standardize, sets, rng, progress)
+    resamples = bootstrap(rows.X, rows.y, rows.loss, model.standardize, sets, rng, progress, rows.groups)
     return refit(resamples.__next__, sets, penalty, lambdas, features, progress)

@@ -37,3 +37,22 @@ def test_every_resample_keeps_the_classes_shares():
     y = (np.arange(20) < 2) * 1.0
     resamples = bootstrap(np.arange(20.0)[:, None], y, "logistic", True, 30, np.random.default_rng(0))
     assert [problem.y.sum() for problem in resamples] == [2] * 30
+
+
+@pytest.mark.parametrize("loss", ["squared", "logistic"])
+def test_repeating_each_row_within_a_group_adds_no_confidence(loss):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(30, 6))
+    y = X[:, 0] + 2 * rng.normal(size=30)
+    settings = loss, True, LASSO, [0.2, 0.1], 40
+    y = y if loss == "squared" else (y > 0) * 1.0
+    once = selection_frequency(X, y, *settings)
+    copies, groups = (X.repeat(20, axis=0), y.repeat(20)), np.arange(30).repeat(20)
+    assert (selection_frequency(*copies, *settings, groups=groups) == once).all()
+    assert np.abs(selection_frequency(*copies, *settings) - once).max() > 0.2
+
+
+def test_a_resample_of_groups_never_lacks_a_class():
+    y, groups = np.array([0, 0, 0, 0, 0, 0, 0, 1.0]), np.array(list("aabbccdd"))
+    resamples = bootstrap(np.arange(8.0)[:, None], y, "logistic", True, 30, np.random.default_rng(0), groups=groups)
+    assert [problem.y.sum() for problem in resamples] == [1] * 30

@@ -70,12 +70,17 @@ def test_the_test_set_leaks_into_no_view(tmp_path):
         assert (one.lam, one.error) == (other.lam, other.error) and other.test_error > 100 * one.test_error
 
 
-def test_stability_matches_a_plain_bootstrap(tmp_path):
+@pytest.mark.parametrize("grouped", [False, True])
+def test_stability_matches_a_plain_bootstrap(tmp_path, grouped):
     columns = survey_columns()
+    if not grouped:
+        columns["site"] = [f"s{row}" for row in range(60)]
     scene = Scene(data_of(write_table(tmp_path / "a.csv", columns), split=Split(group_column="site")), lam=0.1)
     frame = finished_frame(scene.but(views=("stability",)))
     X, y, rng = matrix(columns), columns["y"], np.random.default_rng(5)
-    chosen = [sklearn_lasso(X[rows], y[rows], 0.1)[-1].coef_ != 0 for rows in rng.integers(60, size=(100, 60))]
+    sites = [np.flatnonzero(np.array(columns["site"]) == site) for site in np.unique(columns["site"])]
+    draws = [np.concatenate([sites[k] for k in picks]) for picks in rng.integers(len(sites), size=(100, len(sites)))]
+    chosen = [sklearn_lasso(X[rows], y[rows], 0.1)[-1].coef_ != 0 for rows in draws]
     shares = {bar.name: bar.share for bar in frame.parts["stability"].bars}
     assert_allclose([shares[name] for name in frame.model.names], np.mean(chosen, axis=0), atol=0.15)
     moved = build_frame(frame.scene.but(lam=100.0), frame.model)

@@ -59,8 +59,9 @@ def build(state: State) -> Stability:
     order = np.lexsort((-np.abs(w), -shares))[:MAX_BARS]
     bars = [Bar(names[j], float(shares[j]), bool(w[j])) for j in (*order, state.selected)]
     steady = int((shares >= STEADY).sum())
+    drawn = "bootstrap resamples" if state.rows.groups is None else "resamples of whole groups"
     caption = (
-        f"In {found.resamples} bootstrap resamples at {state.scene.symbol} = {number(found.lambdas[nearest])}, the "
+        f"In {found.resamples} {drawn} at {state.scene.symbol} = {number(found.lambdas[nearest])}, the "
         f"nearest studied, {counted(steady, 'feature')} {'is' if steady == 1 else 'are'} selected at least "
         f"{STEADY:.0%} of the time. Grey: 0 in this fit."
     )
@@ -79,7 +80,8 @@ def _resample(
     for batch in range(BATCHES):
         sample = rows.X, rows.y, rows.loss, model.standardize
         own_seed, own_progress = seed * BATCHES + batch, part_of(progress, batch, BATCHES)
-        counts += np.rint(BATCH * selection_frequency(*sample, penalty, lambdas, BATCH, own_seed, own_progress))
+        shares = selection_frequency(*sample, penalty, lambdas, BATCH, own_seed, own_progress, rows.groups)
+        counts += np.rint(BATCH * shares)
         done = BATCH * (batch + 1)
         publish(found := Frequencies(lambdas, counts / done, done))
     return found
