@@ -29,12 +29,14 @@ class History:
             self.future.clear()
         self._recorded = self._held
 
-    def went_back(self, before: Scene) -> None:
-        self.past.pop()
-        self.future.append(before)
-        self._recorded = False
+    def at(self, steps: int) -> Scene | None:
+        """The Scene that many redos ahead, or undos back if `steps` is negative."""
+        stack = self.future if steps > 0 else self.past
+        return stack[-abs(steps)] if 0 < abs(steps) <= len(stack) else None
 
-    def went_forward(self, before: Scene) -> None:
-        self.future.pop()
-        self.past.append(before)
+    def went(self, steps: int, before: Scene) -> None:
+        source, store = (self.future, self.past) if steps > 0 else (self.past, self.future)
+        for _ in range(abs(steps)):
+            store.append(before)
+            before = source.pop()
         self._recorded = False

@@ -47,6 +47,7 @@ class Session(QObject):
             lane.failed.connect(self.failed)
         self.loading.failed.connect(self._give_up_loading)
         self._pending: Scene | None = None
+        self._travelling: tuple[int, Scene | None] = 0, None
         self.table_model: Model | None = None
         self._study: Study | None = None
         self._path_seconds = 0.0, 0.0
@@ -133,17 +134,32 @@ class Session(QObject):
             self.studying.cancel()
 
     def undo(self) -> None:
-        if self.history.past:
-            self.replace(self.history.past[-1], self._step(self.history.went_back, self.history.past))
+        self._travel(self._steps - 1)
 
     def redo(self) -> None:
-        if self.history.future:
-            self.replace(self.history.future[-1], self._step(self.history.went_forward, self.history.future))
+        self._travel(self._steps + 1)
 
-    def _step(self, move: Arrived, stack: Any) -> Arrived:
-        # An edit made while the step's table was loading has rewritten the history.
-        wanted = stack[-1]
-        return lambda before: move(before) if stack and stack[-1] is wanted else self.history.record(before)
+    def _travel(self, steps: int) -> None:
+        history, wanted = self.history, self.history.at(steps)
+
+        def arrived(before: Scene) -> None:
+            # An edit made while the step's table was loading has rewritten the history.
+            if history.at(steps) is wanted:
+                history.went(steps, before)
+            else:
+                history.record(before)
+
+        if steps == 0:
+            self.cancel_background()
+        elif wanted is not None:
+            self.replace(wanted, arrived)
+            self._travelling = steps, self._pending
+
+    @property
+    def _steps(self) -> int:
+        """The undos or redos that are still waiting for their table."""
+        steps, scene = self._travelling
+        return steps if scene is not None and scene is self._pending else 0
 
     def start(self) -> None:
         self._tell()

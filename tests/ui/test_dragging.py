@@ -204,3 +204,16 @@ def test_a_handle_of_data_that_has_gone_edits_nothing(window):
     panel.set("data.minimum", (1.0, 1.0))
     window.wait_idle()
     assert window.session.scene.data.minimum == (0.8,)
+
+
+def test_undos_and_redos_pressed_while_a_table_loads_all_count(window):
+    session, visited = window.session, []
+    for title in ("Longley", "Diabetes", "Hitters", "Breast cancer"):
+        choose(window, title)
+        visited.append(session.scene)
+    for presses, place in (("uu", 1), ("rr", 3), ("uuur", 1), ("ur", 1), ("u", 0), ("rrrrr", 3)):
+        for key in presses:
+            (session.undo if key == "u" else session.redo)()
+        window.wait_idle()
+        assert session.frame.scene == visited[place]
+        assert session.history.future == visited[:place:-1]
