@@ -1,6 +1,7 @@
 """The three main views tell the truth: one test for each way in which such pictures go wrong."""
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,9 +9,10 @@ from hypothesis import strategies as st
 from regviz.data.source import Source
 from regviz.engine.penalties import Penalty
 from regviz.scene.frame import Unavailable, build_frame, finished_frame
+from regviz.scene.model import build_model
 from regviz.scene.scene import Scene
 from regviz.scene.sources import Sandbox, Split, TableData
-from regviz.scene.starts import STARTS
+from regviz.scene.starts import STARTS, table_data
 from regviz.scene.words import number, told_apart
 
 RETURNING = Sandbox((1, 1, -0.2), gram=((1, 0, 0.65), (0, 1, 0.65), (0.65, 0.65, 1)))
@@ -248,3 +250,16 @@ def test_a_level_that_only_test_rows_have_does_not_change_the_fit():
     fits = [finished_frame(Scene(table(f"{training}{level},3,test,4\n", split=split), 0.5, 2)) for level in "ab"]
     with_new, without = ({n: w for n, w in zip(f.model.names, f.solution.w, strict=True) if w} for f in fits)
     assert with_new == pytest.approx(without)
+
+
+def test_degrees_of_freedom_among_many_features_are_counted_in_the_background():
+    X = np.random.default_rng(0).normal(size=(40, 71))
+    data = table_data(Source.from_frame(pl.DataFrame(X)), "column_70")
+    scene = Scene().with_data(data).but(p=1.5, path_axis="freedom")
+    assert build_frame(scene, build_model(scene)).studies
+    frame = finished_frame(scene)
+    lines, Z = frame.parts["path"].lines, frame.model.problem.Z
+    lam = lines.lambdas[60]
+    bend = lam * 0.75 * np.abs(frame.model.course(scene.penalty).solver.at(lam).w) ** -0.5
+    hat = Z @ np.linalg.solve(Z.T @ Z + 20 * np.diag(bend), Z.T)
+    assert lines.positions[60] == pytest.approx(hat.trace(), rel=1e-4)

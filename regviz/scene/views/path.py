@@ -6,6 +6,7 @@ import numpy as np
 
 from regviz.engine.penalties import LASSO, Penalty
 from regviz.engine.solver import Trace
+from regviz.errors import InputError, Progress, ignore_progress
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model, Span, survey
 from regviz.scene.state import State, is_zero
@@ -15,6 +16,7 @@ MAX_LINES = 60
 STRAIGHT = 3e-4
 """How far a drawn line may stray from its samples, as a share of its height: well under a pixel."""
 COMPARED_UP_TO = 5
+COUNTING = "Counting degrees of freedom"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +59,13 @@ class Path:
 def build(state: State) -> Path:
     model, scene, axis = state.model, state.scene, state.scene.path_axis
     trace = state.trace(state.penalty)
-    lines = _lines(model, state.penalty, trace, axis, state.selected if len(model.names) > MAX_LINES else 0)
+    selected = state.selected if len(model.names) > MAX_LINES else 0
+    lines = _lines(model, state.penalty, trace, axis, selected, positions=_along(state, state.penalty))
     compared = len(model.names) <= COMPARED_UP_TO if scene.path_comparison is None else scene.path_comparison
     comparison = None
     if compared:
-        comparison = _lines(model, state.comparison, state.trace(state.comparison), axis, 0, tuple(lines.features))
+        other, features = state.comparison, tuple(lines.features)
+        comparison = _lines(model, other, state.trace(other), axis, 0, features, positions=_along(state, other))
     if axis == "lambda":
         low, high = np.log10(state.lambda_range)
         x_range, position = (low, high), float(np.log10(state.lam)) if state.lam else -np.inf
@@ -89,7 +93,14 @@ def build(state: State) -> Path:
 
 @remembered
 def _lines(
-    model: Model, penalty: Penalty, trace: Trace, axis: str, selected: int, features: tuple[int, ...] = ()
+    model: Model,
+    penalty: Penalty,
+    trace: Trace,
+    axis: str,
+    selected: int,
+    features: tuple[int, ...] = (),
+    *,
+    positions: np.ndarray,
 ) -> Lines:
     drawn, omitted = survey(model).prominent, 0
     if features:
@@ -98,7 +109,6 @@ def _lines(
         sizes = np.abs(trace.w).sum(axis=0)
         keep = np.union1d(np.argsort(-sizes, kind="stable")[:MAX_LINES], [selected])
         drawn, omitted = drawn[np.isin(drawn, keep)], int(np.count_nonzero(sizes) - np.count_nonzero(sizes[keep]))
-    positions = _positions(model, penalty, trace, axis)
     breaks = np.flatnonzero(trace.jumps) + 1
     # Without a threshold no coefficient is ever 0, even where it has underflowed.
     counts = np.count_nonzero(trace.w if penalty.makes_zeros else np.broadcast_to(trace.w[0], trace.w.shape), axis=1)
@@ -138,12 +148,33 @@ def _ranks(model: Model, lines: Lines) -> dict[int, int]:
     return {int(j): int(rank[j]) for j in lines.features}
 
 
-def _positions(model: Model, penalty: Penalty, trace: Trace, axis: str) -> np.ndarray:
+def _along(state: State, penalty: Penalty) -> np.ndarray:
+    """Where each sample of a penalty's path lies on the axis."""
+    arguments = penalty, state.trace(penalty), state.scene.path_axis
+    # Each sample's degrees of freedom take a matrix inverse.
+    if arguments[2] != "freedom" or not penalty.convex or penalty.is_lasso or len(state.model.names) <= MAX_LINES:
+        return _known_positions(state.model, *arguments)
+    if (positions := state.study(COUNTING, _positions, *arguments)) is None:
+        raise InputError(f"{COUNTING}…")
+    return positions
+
+
+def _positions(
+    model: Model,
+    penalty: Penalty,
+    trace: Trace,
+    axis: str,
+    progress: Progress = ignore_progress,
+    publish: object = None,
+) -> np.ndarray:
     if axis == "lambda":
         return np.log10(trace.lambdas)
     if axis == "freedom":
-        return np.asarray(model.course(penalty).solver.degrees_of_freedom(trace), dtype=float)
+        return np.asarray(model.course(penalty).solver.degrees_of_freedom(trace, progress), dtype=float)
     return np.abs(trace.w).sum(axis=1) / _unpenalised_norm(model)
+
+
+_known_positions = remembered(_positions)
 
 
 @remembered
