@@ -87,20 +87,22 @@ def learn_curvature(H: Floats, step: Floats, change: Floats, unit: Floats, expec
 @kernel
 def logistic_fits(
     columns: Floats, signs: Floats, lambdas: Floats, kink: float, power: float, top: float, x: Floats, first: int,
-    chained: bool, pivots: Floats, unit: Floats, H: Floats,
-) -> None:  # fmt: skip
-    """Like `quadratic_fits`, by proximal quasi-Newton steps. H carries the Hessian between calls, and starts at 0.
+    chained: bool, pivots: Floats, unit: Floats, H: Floats, lost: int,
+) -> int:  # fmt: skip
+    """Like `quadratic_fits`, by proximal quasi-Newton steps.
 
     A step all but solves the penalised quadratic model. What it leaves, plus the model's error in the gradient at
     the new point, is how far that point is from optimal. A step that fails to lower J is retried with more damping.
-    H is computed afresh once the steps lost to its age have cost as much as that.
+    The Hessian H is computed afresh once the steps lost to its age have cost as much as that.
+    H, which starts at 0, and the count `lost`, which is returned, carry on from call to call.
     """
     d, n = columns.shape
     G, L, order, work = np.empty((d, d)), np.empty((d, d)), np.empty(d, np.intp), np.empty((8, d))
     vectors, margins, weights, q = np.empty((5, d + 1)), np.empty(n), np.empty(n), np.empty(d)
     gradient, change, trial, step, spare = vectors[0], vectors[1], vectors[2], vectors[3], vectors[4]
-    m, patience = 0, d // 16 if power > 1.0 else d // 6
-    lost = 0 if H[d, d] > 0.0 else patience + 1
+    # A Hessian costs about n·d², and a step n·d for the loss and some d² for the model.
+    m, patience = 0, n * d // ((n + 8 * d) * (12 if power > 1.0 else 6))
+    lost = lost if H[d, d] > 0.0 else patience + 1
     for k in range(first, len(lambdas)):
         if chained:
             extrapolate(lambdas, x, k, power > 1.0)
@@ -159,3 +161,4 @@ def logistic_fits(
             loss, steps, damping = reached, steps + 1, damping / 5
             if error > tolerance:
                 lost += int(steps > 1) if mended else patience + 1
+    return lost

@@ -96,10 +96,10 @@ def descend(
     """Alternate sweeps of coordinate descent, which find the non-zeros, with Newton steps among those.
 
     Stops when no coordinate's proximal step exceeds the tolerance, or that `share` of the largest in the first sweep.
-    Returns the factor's size and the largest step at the end, which is infinite if it never stopped.
+    Returns the factor's size and the last sweep's largest step. With no `share`, that is infinite if it never stopped.
     """
     d, before, stepped = len(w), np.inf, False
-    for _ in range(500):
+    for _ in range(10 if share else 500):
         largest, changed = 0.0, False
         for j in range(d):
             if G[j, j] > 0.0 and (jump or power > 1.0 or w[j] != 0.0):
@@ -124,7 +124,7 @@ def descend(
             m, short = newton_step(G, q, w, lam, kink, power, L, order, m, work)
             if not short:
                 break
-    return m, np.inf
+    return m, np.sqrt(largest) if share else np.inf
 
 
 @kernel

@@ -5,6 +5,7 @@ function of the scores, so the scores are the unknowns. Above 2 it is pen′ tha
 """
 
 from copy import copy
+from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -27,6 +28,30 @@ Solved = tuple[Floats, Floats, float, float]
 """The unknowns, w, b, and how far (w, b) is from optimal."""
 
 
+class _Inverse:
+    """A matrix's inverse, as its LU factors and then Broyden's corrections."""
+
+    def __init__(self, matrix: Floats) -> None:
+        from scipy.linalg import lapack  # Slow to import, and only wide data need it.
+
+        factors, pivots, self._singular = lapack.dgetrf(matrix, overwrite_a=True)
+        self._solve = partial(lapack.dgetrs, factors, pivots)
+        self.corrections: list[tuple[Floats, Floats]] = []
+
+    def __matmul__(self, vector: Floats) -> Floats:
+        if self._singular:
+            return np.zeros(len(vector))  # No step, so the fit is reported as unconverged.
+        product: Floats = self._solve(vector)[0]
+        for step, error in self.corrections:
+            product += error * (step @ product)
+        return product
+
+    def learn(self, step: Floats, change: Floats) -> None:
+        """Take in that the matrix times `step` turned out to be `change`."""
+        answer = self @ change
+        self.corrections.append((step, (step - answer) / (step @ answer)))
+
+
 class _Newton:
     """What the two choices of unknowns share."""
 
@@ -45,16 +70,14 @@ class _Newton:
         size = (np.abs(slope) / power) ** (1 / (power - 1))
         return np.where(size < SMALLEST, 0.0, np.copysign(size, slope))
 
-    def linearise(self, scores: Floats) -> Floats:
-        """Invert [[I + gram·diag(h), −1], [−hᵀ, 0]]. h is the rows' weights, and gram's are 1 / (λ·pen″)."""
+    def linearise(self, scores: Floats) -> _Inverse:
+        """[[I + gram·diag(h), −1], [−hᵀ, 0]], where h is the rows' weights, and gram's are 1 / (λ·pen″)."""
         n, self.weights = len(scores), self.problem.weights(scores)
-        system = np.zeros((n + 1, n + 1))
-        system[:n, :n] = np.eye(n) + self.gram.matrix * self.weights
+        system = np.zeros((n + 1, n + 1), order="F")
+        np.multiply(self.gram.matrix.T, self.weights, out=system[:n, :n])
+        system[range(n), range(n)] += 1.0
         system[:n, n], system[n, :n] = -1.0, -self.weights / self.problem.bend
-        try:
-            return np.asarray(np.linalg.inv(system), dtype=float)
-        except np.linalg.LinAlgError:
-            return np.zeros_like(system)  # No step, so the fit is reported as unconverged.
+        return _Inverse(system)
 
     def unmet(self, lam: float, w: Floats, scores: Floats) -> tuple[float, Floats]:
         """How far the optimality conditions are from holding, as a share of λ_top, and −∇R."""
@@ -89,7 +112,7 @@ class _InScores(_Newton):
     """The scores give the residuals, those give w, and w must give back the scores. Steps raise the dual objective."""
 
     order = 6
-    inverse: Floats | None = None
+    inverse: _Inverse | None = None
     """Kept from step to step, and from one λ to the next, for as long as the steps stay good."""
 
     def __init__(self, problem: RowProblem, penalty: Penalty) -> None:
@@ -139,15 +162,14 @@ class _InScores(_Newton):
                 give = np.where(now.w == 0, 0.0, 1 / (lam * self.penalty.curvature(now.w)))
                 self.gram.follow(give, slack, slack * float(give @ self.problem.spread**2) / len(give))
                 inverse, slack = self.linearise(now.x[:-1]), slack / 4
-            step, self.inverse = -inverse @ now.gaps, None
+            step, self.inverse = -(inverse @ now.gaps), None
             for share in 0.5 ** np.arange(50 if fresh else 1):
                 trial = self._judge(lam, self._moved(now.x, share * step))
                 left = np.linalg.norm(trial.gaps) / np.linalg.norm(now.gaps)
                 if trial.dual > now.dual + 1e-12 * abs(now.dual) * (1 if left >= 1 else -1):
-                    if left < self.good_step:
-                        # Broyden's update teaches the inverse what this step showed.
-                        step, answer = trial.x - now.x, inverse @ (trial.gaps - now.gaps)
-                        self.inverse = inverse + np.outer(step - answer, step @ inverse) / (step @ answer)
+                    if left < self.good_step and len(inverse.corrections) < 50:
+                        inverse.learn(trial.x - now.x, trial.gaps - now.gaps)
+                        self.inverse = inverse
                     now = trial
                     break
             else:
@@ -175,7 +197,7 @@ class _InCoefficients(_Newton):
         problem, penalty = self.problem, self.penalty
         tries = [(x, problem.scores(x[:-1], x[-1])) for x in [trail[-1][1], *_extrapolated(trail, lam)]]
         x, scores = min(tries, key=lambda pair: self._cost(lam, *pair))
-        earlier, give, inverse = 0.0, np.empty(0), np.empty(0)
+        earlier = 0.0
         for _ in range(100):
             w = x[:-1]
             unmet, pull = self.unmet(lam, w, scores)

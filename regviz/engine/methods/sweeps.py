@@ -87,12 +87,12 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
         problem = problem.as_gram()
     pivots = np.ones(len(fits))
     if isinstance(problem, LogisticProblem):
-        x, hessian = np.column_stack([fits.w, fits.b]), np.zeros((d + 1, d + 1))
+        x, hessian, lost = np.column_stack([fits.w, fits.b]), np.zeros((d + 1, d + 1)), 0
         for part in blocks(len(fits) - first, CHUNK_WORK / (10 * (problem.n_rows + 10 * d) * (d + 30))):
             progress(part.start / len(fits))
-            logistic_fits(
+            lost = logistic_fits(
                 problem.columns, problem.signs, fits.lambdas[: first + part.stop], kink, power, problem.scaled_top,
-                x, first + part.start, chained, pivots, problem.unit, hessian,
+                x, first + part.start, chained, pivots, problem.unit, hessian, lost,
             )  # fmt: skip
         fits.w[:], fits.b[:], fits.converged[first:] = x[:, :d], x[:, d], pivots[first:] >= 0
         return
