@@ -8,6 +8,7 @@ import platformdirs
 
 from regviz import cli
 from regviz.cli import window
+from regviz.data.reading import apart
 
 
 def opens_file_from_icon(arguments: list[str]) -> bool:
@@ -18,6 +19,9 @@ def opens_file_from_icon(arguments: list[str]) -> bool:
 
 
 if __name__ == "__main__":
+    if sys.argv[1:] == apart.ARGUMENTS:
+        apart.serve()
+        sys.exit()
     # The app's own folder may be read-only, and on macOS a write there would break its signature.
     os.environ.setdefault("NUMBA_CACHE_DIR", platformdirs.user_cache_dir("regviz", appauthor=False))
     if sys.platform == "linux":  # The programs that regviz starts, such as a browser, need the system's libraries.

@@ -163,6 +163,9 @@ class Trial:
     def open_other_formats(self) -> None:
         self.load("table.xlsx", lambda path: write_workbook(self.table, path))
         self.solve()
+        # A large sheet is read by a second process. Repeating every row leaves the fit as it is.
+        self.load("large.xlsx", lambda path: write_workbook(pl.concat([self.table] * 300), path))
+        self.solve()
         self.load("table.parquet", self.table.write_parquet)
         self.solve()
 
