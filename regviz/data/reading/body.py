@@ -23,6 +23,9 @@ class Body:
     unit: str
     texts: dict[int, pl.Series] = field(default_factory=dict)
     declared: dict[int, Kind] = field(default_factory=dict)
+    spellings: dict[int, pl.Series] = field(default_factory=dict)
+    """The texts of number columns that are labels. They are fetched once the rows are final."""
+    units: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def place(self, rows: NDArray[np.intp] | int) -> str:

@@ -100,5 +100,6 @@ def _strip_unit(body: Body, index: int, name: str) -> bool:
     if understood.mean() < 0.95:
         return False
     body.cells.put((index, rows[understood]), cells.at(understood))
+    body.units[index] = singular
     body.notes.append(f"{quoted(name)} was read as numbers, in {quoted(unit)}.")
     return True
