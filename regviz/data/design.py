@@ -12,8 +12,18 @@ from regviz.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_LEVELS
 from regviz.data.options import Selection
 from regviz.data.redundancy import redundancy_notes
 from regviz.data.roles import ROW_NUMBER
-from regviz.data.table import MISSING_LEVEL, Column, Table, counted, listed, quoted, shortened, spelling_key
-from regviz.data.targets import default_target, target_candidates
+from regviz.data.table import (
+    MISSING_LEVEL,
+    Column,
+    Table,
+    abbreviations,
+    counted,
+    listed,
+    quoted,
+    shortened,
+    spelling_key,
+)
+from regviz.data.targets import default_class, default_target, possible_classes, target_candidates
 from regviz.errors import InputError
 
 __all__ = ["Design", "build_design", "default_target", "target_candidates"]
@@ -155,9 +165,15 @@ def _response(
         present = target.values[target.present()]
         two_valued = present.min() < present.max() and np.isin(present, (present.min(), present.max())).all()
         if not two_valued and positive is None:
+            if values := possible_classes(target):
+                notes.append(
+                    f"{quoted(target.name)} was fitted as a number. If its values {listed(list(values))} are classes, "
+                    "choose one to fit against the rest (Counts as 1, or --positive)."
+                )
             return y, None
     codes, all_levels = target.categories()
-    levels = [all_levels[code] for code in np.unique(codes[rows])]
+    seen = np.unique(codes[rows])
+    levels = [all_levels[code] for code in seen]
     if len(levels) < 2:
         raise InputError(f"{quoted(target.name)} is {quoted(levels[0])} in every row used; a fit needs two classes.")
     if positive is not None and positive not in levels:
@@ -165,9 +181,9 @@ def _response(
         if len(alike) != 1:
             raise InputError(f"{quoted(target.name)} has no class {quoted(positive)}; it has {listed(levels, 12)}.")
         positive = alike[0]
-    positive = levels[-1] if positive is None else positive
+    positive = default_class(levels, np.bincount(codes[rows])[seen]) if positive is None else positive
     others = [level for level in levels if level != positive]
-    rest = quoted(others[0]) if len(others) == 1 else f"the other {len(others):,} classes"
+    rest = quoted(others[0]) if len(others) == 1 else listed(others, 3)
     notes.append(f"In {quoted(target.name)}, {quoted(positive)} counts as 1 and {rest} as 0.")
     negative = others[0] if len(others) == 1 else f"not {positive}"
     return (codes[rows] == all_levels.index(positive)).astype(float), (negative, positive)
@@ -242,11 +258,11 @@ def _recoded(table: Table, column: Column, levels: tuple[str, ...], rows: Rows) 
     codes, own = column.categories()
     own = (*own, MISSING_LEVEL)  # where the code −1 points
     index = {level: position for position, level in enumerate(levels)}
-    alike = defaultdict(list)
+    alike, words = defaultdict(list), abbreviations({spelling_key(level) for level in levels if level != MISSING_LEVEL})
     for position, level in enumerate(levels):
-        alike[_loose_key(level)].append(position)
+        alike[_loose_key(level, words)].append(position)
     unique = {key: found[0] for key, found in alike.items() if len(found) == 1}
-    recoded = np.array([index.get(level, unique.get(_loose_key(level), -1)) for level in own])[codes[rows]]
+    recoded = np.array([index.get(level, unique.get(_loose_key(level, words), -1)) for level in own])[codes[rows]]
     if (unseen := rows[recoded < 0]).size:
         found = listed([own[code] for code in np.unique(codes[unseen])])
         raise InputError(
@@ -256,12 +272,12 @@ def _recoded(table: Table, column: Column, levels: tuple[str, ...], rows: Rows) 
     return recoded
 
 
-def _loose_key(level: str) -> str | float:
+def _loose_key(level: str, words: dict[str, str]) -> str | float:
     """A file with only the levels 01 and 02 reads them as the numbers 1 and 2."""
     try:
         return float(level)
     except ValueError:
-        return spelling_key(level)
+        return words.get(key := spelling_key(level), key)
 
 
 def _check_size(name: str, values: Floats) -> None:

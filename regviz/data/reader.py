@@ -10,20 +10,29 @@ from regviz.data.reading.blocks import portion
 from regviz.data.reading.columns import make_columns
 from regviz.data.reading.delimited import text_grid, unwrapped
 from regviz.data.reading.frames import is_parquet, parquet_body
-from regviz.data.reading.header import find_header
+from regviz.data.reading.header import find_header, unique_names
 from regviz.data.reading.rows import read_body
+from regviz.data.reading.spellings import keep_spellings
 from regviz.data.reading.text import read_lines
 from regviz.data.reading.workbook import is_workbook, sheet_grid
 from regviz.data.source import Source
-from regviz.data.table import Table, quoted
+from regviz.data.table import Column, Table, quoted
 from regviz.errors import InputError, Progress, ignore_progress
 
 GUESS_EVERYTHING = ReadOptions()
 
 
 @np.errstate(over="ignore", invalid="ignore")  # a file may hold 1e308
-def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress: Progress = ignore_progress) -> Table:
-    """Raises `Question` where the file is ambiguous, and `InputError` where it holds no table."""
+def read_table(
+    source: Source,
+    options: ReadOptions = GUESS_EVERYTHING,
+    progress: Progress = ignore_progress,
+    like: Table | None = None,
+) -> Table:
+    """Raises `Question` where the file is ambiguous, and `InputError` where it holds no table.
+
+    A column that holds words in the table `like` is a category here.
+    """
     stage = partial(portion, progress)
     _check(options)
     progress(0.0)
@@ -36,6 +45,7 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
     separator, gridded = None, 0.25
     if is_parquet(start):
         body = parquet_body(source.read(), name, stage(0.05, 0.85))
+        known = _categories(body.names, like)
     else:
         if is_workbook(start):
             grid, sheet, sheets, notes = sheet_grid(source.read(), name, options.sheet, stage(0.0, 0.75))
@@ -49,15 +59,23 @@ def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING, progress
         header = find_header(grid, name, options.header_row)
         reading = replace(reading, header_row=0 if header.row is None else int(grid.lines[header.row]))
         body = read_body(grid, header, name, options, separator, stage(gridded, 0.85))
+        known = _categories(body.names, like)
+        if len(body.lines):
+            keep_spellings(body, grid, known)
         del grid  # a large file's text goes before its columns are made
     if not len(body.lines):
         raise InputError(f"{name} has no rows of data.")
-    columns, decimal = make_columns(body, name, options, separator, stage(0.85, 1.0))
+    columns, decimal, marks = make_columns(body, name, options, separator, known, stage(0.85, 1.0))
     if not columns:
         raise InputError(f"{name} is empty.")
     progress(1.0)
     reading = replace(reading, decimal=decimal)
-    return Table(name, len(body.lines), columns, (*notes, *body.notes), reading, sheets, body.lines)
+    return Table(name, len(body.lines), columns, (*notes, *body.notes), reading, sheets, body.lines, marks)
+
+
+def _categories(names: list[str], like: Table | None) -> dict[int, Column]:
+    columns = enumerate(map(like.find, unique_names(names))) if like else ()
+    return {index: column for index, column in columns if column and column.kind not in ("number", "empty")}
 
 
 def _check(options: ReadOptions) -> None:

@@ -36,6 +36,11 @@ _SPLIT_NAME = re.compile(r"(?i)(?:is[ ._]?)?train(?:ing)?(?:[ ._]?set)?|is[ ._]?
 _SPLIT_LEVELS = {"train", "training", "test", "testing", "valid", "validation", "val"}
 
 
+def names_rows(name: str) -> bool:
+    """Whether a column of this name holds IDs, codes or row numbers."""
+    return bool(_ROW_NAME.fullmatch(name) or any(each.search(name) for each in (_ID_NAME, _CODE_NAME, _PHONE_NAME)))
+
+
 def number_left_out(name: str, values: NDArray[np.float64], low: float, high: float, first: bool) -> str | None:
     """`name` is as written, so blank if the file gave none. `values` has no NaN, and runs from `low` to `high`."""
     if low == high:

@@ -18,12 +18,14 @@ from regviz.errors import InputError, printable
 Kind = Literal["number", "category", "date", "text", "empty"]
 
 MISSING_LEVEL = "(missing)"
+_SPELLED_OUT = ({"y": "yes", "n": "no"}, {"t": "true", "f": "false"}, {"m": "male", "f": "female"})
 
 
 class Column(msgspec.Struct, frozen=True, eq=False, gc=False):
     """Numbers are in `values`, NaN where missing. Any other kind is `codes` into `levels`, −1 where missing.
 
-    A category's levels are sorted. `left_out` is the reason why the column is not a feature by default.
+    A category's levels are sorted. Numbers whose spelling matters, such as the ID 007, have `codes` too.
+    `left_out` is the reason why the column is not a feature by default, and `unit` what stood beside its numbers.
     The collector is spared these, as a table may have 100,000.
     """
 
@@ -35,6 +37,7 @@ class Column(msgspec.Struct, frozen=True, eq=False, gc=False):
     values: NDArray[np.float64] | None = None
     codes: NDArray[np.int32] | None = None
     levels: Sequence[str] = ()
+    unit: str = ""
 
     def present(self) -> NDArray[np.bool_]:
         """Which rows have a value."""
@@ -51,11 +54,11 @@ class Column(msgspec.Struct, frozen=True, eq=False, gc=False):
 
     def labels(self) -> NDArray[np.intp]:
         """A group label from 0 up for each row. Equal cells share one, and so do missing cells."""
-        return np.unique(self.categories()[0] if self.values is None else self.values, return_inverse=True)[1]
+        return np.unique(np.asarray(self.values if self.codes is None else self.codes), return_inverse=True)[1]
 
     def text(self, row: int) -> str:
         """One cell as it was understood; empty if it is missing."""
-        if self.values is not None:
+        if self.codes is None and self.values is not None:
             return "" if np.isnan(self.values[row]) else format_number(float(self.values[row]))
         code = self.categories()[0][row]
         return "" if code < 0 else self.levels[code]
@@ -73,6 +76,8 @@ class Table:
     sheets: tuple[str, ...]
     lines: NDArray[np.intp]
     """Where each row is in the file, as an editor or a spreadsheet numbers it."""
+    marks: frozenset[str] = frozenset()
+    """The decimal marks that its columns show beyond doubt."""
 
     @cached_property
     def by_name(self) -> dict[str, Column]:
@@ -128,3 +133,8 @@ def counted(count: int, noun: str) -> str:
 def spelling_key(text: str) -> str:
     """Equal for texts that differ only in case, spacing, letter width or a final full stop."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
+def abbreviations(keys: set[str]) -> dict[str, str]:
+    """What Y and N, T and F, or M and F stand for, if these spelling keys are all of one such pair."""
+    return next((words for words in _SPELLED_OUT if keys <= {*words, *words.values()}), {})

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+import numpy as np
+
 from regviz.data.table import Column, Table
 from regviz.errors import InputError
 
@@ -15,6 +17,11 @@ _TARGET_NAMES = (
     ),
 )
 _DESCRIPTOR = re.compile(r"(?i)year|month|day|lat(?:itude)?|lon(?:g|gitude)?")
+_TRAIT = re.compile(r"(?i)sex|gender")
+_NO_ANSWER = re.compile(
+    r"(?i)un(?:known|sure|decided|clear|defined|classified)|others?|refused|don.?t know|tbd|pending"
+)
+MOST_CODED_CLASSES = 10
 
 
 def target_candidates(table: Table) -> tuple[str, ...]:
@@ -45,9 +52,28 @@ def default_target(table: Table) -> str:
     if ends_with_names or _DESCRIPTOR.fullmatch(last.name):
         return next((column for column in numbers if not _DESCRIPTOR.fullmatch(column.name)), last).name
     categories = len(usable) - len(numbers)
-    if last.kind == "category" and not (categories == 1 or (_binary(last) and categories > len(numbers))):
+    if last.kind == "category" and not (categories == 1 or (_binary(last) and not _TRAIT.search(last.name))):
         return numbers[-1].name
     return last.name
+
+
+def possible_classes(column: Column) -> tuple[str, ...]:
+    """The values of a number column that has just a few whole ones, again and again. They may be codes for classes."""
+    if column.values is None:
+        return ()
+    for values in (column.values[:1000], column.values):
+        present = values[~np.isnan(values)]
+        distinct = np.unique(present)
+        if len(distinct) > MOST_CODED_CLASSES or (distinct % 1).any():
+            return ()
+    return tuple(column.categories()[1]) if len(present) >= 5 * len(distinct) else ()
+
+
+def default_class(levels: list[str], sizes: np.ndarray) -> str:
+    """The class that sorts last. Among more than two, a stray label or an "unknown" is passed over."""
+    common = [level for level, size in zip(levels, sizes, strict=True) if 4 * size >= np.sort(sizes)[-2]]
+    answers = [level for level in common if not _NO_ANSWER.fullmatch(level)] or common
+    return levels[-1] if len(levels) == 2 else answers[-1]
 
 
 def _binary(column: Column) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from regviz.engine.arrays import Floats
 from regviz.engine.problem import Problem, prepare
 from regviz.errors import InputError
+from regviz.labels import label_order
 
 
 def _array(values: Any, name: str) -> np.ndarray:
@@ -77,6 +78,8 @@ class Sample:
         table, classes = numbers(X, "X"), None
         if loss == "logistic":
             distinct, places = labels(y, "y")
+            if len(distinct) == 2 and isinstance(distinct[0], str) and max(distinct, key=label_order) != distinct[1]:
+                distinct, places = distinct[::-1], 1 - places
             target, classes = places.astype(float), tuple(distinct.tolist())
             if distinct.dtype.kind == "f" and np.isinf(distinct).any():
                 raise InputError("y has an infinite label.")

@@ -10,6 +10,7 @@ from regviz.data.options import Question, ReadOptions
 from regviz.data.reader import read_table
 from regviz.data.source import Source
 from regviz.data.table import Table, counted
+from regviz.data.units import require_same_unit
 from regviz.errors import InputError, Progress, ignore_progress
 from regviz.scene.model import Model
 from regviz.scene.sources import TableData
@@ -32,7 +33,9 @@ def read_new_rows(model: Model, source: Source, progress: Progress = ignore_prog
     design, columns = _fitted_part(origin.design, np.arange(len(origin.design.names))[origin.columns])
     needed = {feature.column for feature in design.features}
     kinds = tuple((name, kind) for name, kind in data.reading.kinds if name in needed)
-    same_layout = msgspec.structs.replace(data.reading, kinds=kinds, skip_bad_rows=False)
+    same_layout = msgspec.structs.replace(
+        data.reading, decimal=origin.table.reading.decimal, kinds=kinds, skip_bad_rows=False
+    )
     any_layout = ReadOptions(decimal=same_layout.decimal, kinds=kinds, missing=same_layout.missing)
 
     def encoded(options: ReadOptions) -> tuple[Table, np.ndarray]:
@@ -46,6 +49,8 @@ def read_new_rows(model: Model, source: Source, progress: Progress = ignore_prog
         if any_layout == same_layout:
             raise
         table, X = encoded(any_layout)
+    for feature in design.features:
+        require_same_unit(origin.table.column(feature.column), table.column(feature.column), table.name)
     if data.rescaled in model.index:
         X[:, model.index[data.rescaled]] *= data.factor
     gaps = int(np.isnan(X).sum())
@@ -63,14 +68,12 @@ def _fitted_part(design: Design, fitted: np.ndarray) -> tuple[Design, np.ndarray
 
 def _read_like(fitted: Table, source: Source, options: ReadOptions, progress: Progress) -> Table:
     try:
-        table = read_table(source, options, progress)
+        # A few rows often can't show whether 1,234 is a thousand. The fitted file has, unless this one says otherwise.
+        table = read_table(source, options, progress, fitted)
+        if options.decimal and table.marks - fitted.marks - {options.decimal}:
+            table = read_table(source, msgspec.structs.replace(options, decimal=None), progress, fitted)
     except Question as question:
-        # A few rows often can't show whether 1,234 is a thousand. The fitted file has.
-        mark = fitted.reading.decimal
-        settled = [how for _, how in question.answers if mark and options.decimal != how.decimal == mark]
-        if not settled:
-            raise InputError(f"{question.prompt} Make that plain in {source.name}, and try again.") from None
-        table = read_table(source, settled[0], progress)
+        raise InputError(f"{question.prompt} Make that plain in {source.name}, and try again.") from None
     if fitted.reading.header_row == 0 and len(table.columns) != len(fitted.columns):
         raise InputError(
             f"{fitted.name} has no column names, so {table.name} needs the same "

@@ -97,7 +97,7 @@ def _labels(table: Table, rows: np.ndarray, fitted: Fitted) -> Sheet:
     columns = (fitted.model.table or table).columns
     naming = [c.name for c in columns if c.kind in ("text", "date") or c.left_out in ("ID", ROW_NUMBER)]
     for column in filter(None, map(table.find, naming[:MAX_LABEL_COLUMNS])):
-        if column.values is None:
+        if column.codes is not None or column.values is None:
             codes, levels = column.categories()
             sheet.append((column.name, np.array([*levels, None], dtype=object)[codes[rows]]))
         else:

@@ -1,5 +1,6 @@
 """Edits to a table's target, features and split, as the fields of a Scene that they change."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,12 @@ from msgspec.structs import replace
 
 from regviz.data.options import Selection
 from regviz.data.table import Column, Table
+from regviz.scene.model import Model
 from regviz.scene.sources import Split, TableData
 
 Fields = dict[str, Any]
-TEST_WORDS = ("test", "testing")
+_TRAIN, _TEST = re.compile(r"(?i)train|learn|in.?sample"), re.compile(r"(?i)test|valid|hold|held")
+YES, NO = ("1", "true", "t", "yes", "y"), ("0", "false", "f", "no", "n")
 
 
 def selecting(data: TableData, **changes: Any) -> Fields:
@@ -18,9 +21,12 @@ def selecting(data: TableData, **changes: Any) -> Fields:
     return {"data.selection": replace(data.selection, **changes), "data.only": ()}
 
 
-def targeting(data: TableData, name: str) -> Fields:
-    """A fresh look at another target, with the same features."""
+def targeting(data: TableData, name: str, model: Model) -> Fields:
+    """A fresh look at another target, with the same features. The last target joins them, as it does by default."""
     kept = tuple(feature for feature in data.selection.features or () if feature != name)
+    before = model.table.find(data.selection.target or model.rows.target) if model.table and model.rows else None
+    if kept and before is not None and not before.left_out and before.name not in (name, *kept):
+        kept += (before.name,)
     fresh = {"lam": None, "selected": None, "pair": None}
     return selecting(data, target=name, features=kept or None, positive=None) | fresh
 
@@ -48,7 +54,20 @@ def chosen_features(table: Table, selection: Selection, fitted: Selection) -> se
 
 
 def likely_test_value(column: Column) -> str:
-    """The level that says "test", or else the rarest."""
+    """The level that says "test", or that answers the column's name that way; else the rarest that isn't "train"."""
     codes, levels = column.categories()
-    named = next((level for level in levels if level.lower() in TEST_WORDS), None)
-    return named or levels[int(np.bincount(codes[codes >= 0], minlength=len(levels)).argmin())]
+    sizes = np.bincount(codes[codes >= 0], minlength=len(levels))
+    trains, tests = bool(_TRAIN.search(column.name)), bool(_TEST.search(column.name))
+    answer = () if trains == tests or len(levels) != 2 else YES if tests else NO
+
+    def rank(code: int) -> tuple[bool, bool, bool, bool, int]:
+        level = levels[code].lower()
+        return (
+            level not in answer,
+            "test" not in level,
+            not _TEST.search(level),
+            bool(_TRAIN.search(level)),
+            sizes[code],
+        )
+
+    return levels[min(range(len(levels)), key=rank)]

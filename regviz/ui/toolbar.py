@@ -83,5 +83,5 @@ class Toolbar(QWidget):
 
     def _choose_target(self, name: str) -> None:
         session = self._window.session
-        if isinstance(data := session.scene.data, TableData):
-            session.change(targeting(data, name))
+        if isinstance(data := session.scene.data, TableData) and session.table_model:
+            session.change(targeting(data, name, session.table_model))

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
 
 from regviz.scene.starts import STARTS
+from regviz.ui.drawing.canvas import elided, text_width
 from tests.ui.driving import LEFT, change, choose, drag, drag_on_plot, drag_slider, layout_faults, pixels_of, press
 
 
@@ -217,3 +218,10 @@ def test_undos_and_redos_pressed_while_a_table_loads_all_count(window):
         window.wait_idle()
         assert session.frame.scene == visited[place]
         assert session.history.future == visited[:place:-1]
+
+
+def test_shortened_indicators_of_one_category_stay_distinct(window):
+    question = "Q7. How satisfied were you with the service"
+    labels = [elided(window.theme, f"{question}=Very {level}", 130) for level in ("satisfied", "dissatisfied")]
+    assert labels[0] != labels[1]
+    assert all(label.startswith("Q7") and text_width(window.theme, label) <= 131 for label in labels)

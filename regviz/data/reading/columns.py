@@ -13,7 +13,7 @@ from regviz.data.limits import MAX_LEVELS
 from regviz.data.options import ReadOptions
 from regviz.data.reading.blocks import in_blocks, portion
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import MISSING, PLAIN, SIGNS, classify, trimmed
+from regviz.data.reading.cells import MISSING, PLAIN, SIGNS, WORD, classify, trimmed
 from regviz.data.reading.decimals import settle_decimals
 from regviz.data.reading.header import tidy, unique_names
 from regviz.data.reading.kinds import STRAYS, guess_kind, strays_of
@@ -41,9 +41,12 @@ class _Summaries(NamedTuple):
 
 
 def make_columns(
-    body: Body, file: str, options: ReadOptions, separator: str | None, progress: Progress
-) -> tuple[tuple[Column, ...], str | None]:
-    """The columns, less those with neither a name nor a value, and the decimal mark. Adds to `body.notes`."""
+    body: Body, file: str, options: ReadOptions, separator: str | None, known: dict[int, Column], progress: Progress
+) -> tuple[tuple[Column, ...], str | None, frozenset[str]]:
+    """The columns, less those with neither a name nor a value, and `settle_decimals`' marks. Adds to `body.notes`.
+
+    `known` are categories from another table. Their cells are levels as they stand, whatever their neighbours are.
+    """
     names = unique_names(body.names)
     chosen = {tidy(name): kind for name, kind in options.kinds}
     for name in chosen.keys() - set(names):
@@ -63,11 +66,15 @@ def make_columns(
         if index in body.texts and len(codes):
             _mark_missing(body, index, body.texts[index].str.to_lowercase().is_in(codes.str.to_lowercase().implode()))
             counts[index] = body.cells.at(np.s_[index : index + 1]).style_counts()[0].tolist()
-        if body.names[index] or any(counts[index][MISSING:]):
+        if index in known:
+            kinds[index] = "category"
+            if index in body.texts and len(known[index].levels) <= MAX_LEVELS:
+                body.cells.styles[index, body.texts[index].is_in(list(known[index].levels)).to_numpy()] = WORD
+        elif body.names[index] or any(counts[index][MISSING:]):
             guess = guess_kind(body, index, name, counts[index])
             kinds[index] = guess if guess == "empty" else cast(Kind, chosen.get(name, guess))
     numbers = {index: names[index] for index, kind in kinds.items() if kind == "number"}
-    decimal = settle_decimals(body, numbers, counts, options, separator)
+    decimal, marks = settle_decimals(body, numbers, counts, options, separator)
     for index in kinds if len(codes) else ():
         _mark_missing(body, index, np.isin(body.cells.values[index], missing_numbers))
     signed = body.cells.signs.max(axis=1)
@@ -78,7 +85,7 @@ def make_columns(
     for index, kind in kinds.items():
         progress(0.4 + 0.6 * index / len(names))
         if kind != "number":
-            column = _word_column(body, index, names[index], kind, chosen=names[index] in chosen)
+            column = _word_column(body, index, names[index], kind, names[index] in chosen, index in known)
         else:
             body.notes += other_units.get(index, ())
             column = _number_column(body, index, names[index], summaries, suspects)
@@ -90,7 +97,7 @@ def make_columns(
             f"{format_number(code)} recurs far from the other values of {listed(found, 3)}; "
             "if it means “missing”, add it as a missing code."
         )
-    return tuple(columns), decimal
+    return tuple(columns), decimal, marks
 
 
 def _mark_missing(body: Body, index: int, rows: pl.Series | np.ndarray) -> None:
@@ -121,7 +128,12 @@ def _number_column(
     mean = total / len(present)
     if not math.isfinite(mean):
         mean = float((present / len(present)).sum())
-    return Column(name, "number", len(values) - len(present), mean, left_out, values)
+    missing, unit = len(values) - len(present), body.units.get(index, "")
+    if index not in body.spellings:
+        return Column(name, "number", missing, mean, left_out, values, unit=unit)
+    codes, levels = encode_levels(name, body.spellings[index], ~np.isnan(values), None)
+    left_out = "ID" if left_out == "constant" and len(levels) > 1 else left_out
+    return Column(name, "number", missing, mean, left_out, values, codes, levels, unit)
 
 
 def _drop_other_units(body: Body, index: int, name: str) -> list[str]:
@@ -131,6 +143,7 @@ def _drop_other_units(body: Body, index: int, name: str) -> list[str]:
     """
     values, styles, signs = body.cells.at(index)
     usual = int(np.bincount(signs[signs > 0]).argmax())
+    body.units.setdefault(index, SIGNS[usual])
     odd = (signs > 0) & (signs != usual)
     if SIGNS[usual] == "%":
         bare = (styles >= PLAIN) & (signs == 0) & (values != 0)
@@ -143,16 +156,18 @@ def _drop_other_units(body: Body, index: int, name: str) -> list[str]:
     return [f"{quoted(name)} mixes {SIGNS[usual]} with another unit, so {where} became missing."]
 
 
-def _word_column(body: Body, index: int, name: str, kind: Kind, chosen: bool) -> Column:
+def _word_column(body: Body, index: int, name: str, kind: Kind, chosen: bool, known: bool = False) -> Column:
     values, styles, _ = body.cells.at(index)
     present = styles > MISSING
     filled, missing = int(present.sum()), int((~present).sum())
     if kind == "empty" or not filled:
         return Column(name, "empty", len(styles), left_out="empty", codes=np.full(len(styles), -1, np.int32))
     if index in body.texts:
-        codes, levels = encode_levels(name, body.texts[index], present, body.notes)
+        codes, levels = encode_levels(name, body.texts[index], present, None if known else body.notes)
     else:
         codes, levels = Column(name, "number", missing, values=values).categories()
+    if known:
+        return Column(name, kind, missing, codes=codes, levels=levels)
     if kind == "category" and chosen and len(levels) > MAX_LEVELS:
         raise InputError(f"{quoted(name)} has {len(levels):,} levels, past the limit of {MAX_LEVELS:,} for a category.")
     if kind == "category" and not chosen and (len(levels) > MAX_LEVELS or roles.is_free_text(len(levels), filled)):

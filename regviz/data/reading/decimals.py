@@ -13,8 +13,11 @@ _DOUBTFUL = {".": POINT_OR_GROUP, ",": COMMA_OR_GROUP}
 
 def settle_decimals(
     body: Body, columns: dict[int, str], all_counts: list[list[int]], options: ReadOptions, separator: str | None
-) -> str | None:
-    """Scale the cells whose mark separates thousands. Returns the file's decimal mark, if it has just one."""
+) -> tuple[str | None, frozenset[str]]:
+    """Scale the cells whose mark separates thousands.
+
+    Returns the file's decimal mark, if it has just one, and the marks that its columns show beyond doubt.
+    """
     counts = {index: all_counts[index] for index in columns}
     own = {index: _own_mark(count) for index, count in counts.items()}
     in_file = {mark for mark in own.values() if mark}
@@ -54,7 +57,7 @@ def settle_decimals(
         )
     if mixed:
         body.notes.append(f"Both decimal points and decimal commas appear in {listed(mixed)}; each was read as such.")
-    return options.decimal or (used.pop() if len(used) == 1 else None)
+    return options.decimal or (used.pop() if len(used) == 1 else None), frozenset(in_file)
 
 
 def _own_mark(count: list[int]) -> str | None:

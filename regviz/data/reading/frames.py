@@ -10,6 +10,7 @@ from regviz.data.limits import check_shape
 from regviz.data.reading.blocks import in_blocks, portion, weight
 from regviz.data.reading.body import Body
 from regviz.data.reading.cells import BOUND, DATE, PLAIN, Cells, classify, trimmed
+from regviz.data.reading.spellings import EXACT_BELOW
 from regviz.data.table import quoted
 from regviz.errors import InputError, Progress
 
@@ -38,7 +39,10 @@ def to_polars(frame: Any) -> pl.DataFrame:
         name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
         while name in columns:
             name += " "  # the reader trims names, and numbers those that repeat
-        if column.dtype.kind in "iuf":
+        if column.dtype.kind in "iu":  # A long ID would lose digits as a float.
+            whole = pl.Series(column.to_numpy(dtype=f"{column.dtype.kind}8", na_value=0))
+            columns[name] = whole.scatter(np.flatnonzero(column.isna()), None)
+        elif column.dtype.kind == "f":
             columns[name] = pl.Series(column.to_numpy(dtype=float, na_value=np.nan))
         elif column.dtype.kind == "m":
             columns[name] = pl.Series(column.to_numpy(dtype="timedelta64[us]"))
@@ -79,6 +83,8 @@ def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
             body.cells.values[index] = values
             body.cells.styles[index] = finite * np.uint8(PLAIN)
             body.declared[index] = "number"
+            if column.dtype.is_integer() and (np.abs(values) >= EXACT_BELOW).any():
+                body.spellings[index] = column.cast(pl.String)
             if infinite.any():
                 body.cells.values[index, infinite], body.cells.styles[index, infinite] = np.nan, BOUND
                 body.texts[index] = trimmed(column.cast(pl.String))

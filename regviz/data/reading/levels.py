@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from regviz.data.limits import MAX_LEVELS
 from regviz.data.reading.blocks import thinned
 from regviz.data.reading.header import tidy
-from regviz.data.table import quoted, spelling_key
+from regviz.data.table import abbreviations, quoted, spelling_key
+from regviz.labels import label_order
 
 MANY_LEVELS = 5 * MAX_LEVELS
 """With more spellings than this, a column is IDs, dates or free text, and is not tidied."""
 # In other short codes the case may carry meaning, as in the genotypes AA, Aa and aa.
 _SHORT_WORDS = {"no", "y", "n", "m", "f", "t", "ja", "si", "ok"}
-_SPELLED_OUT = ({"y": "yes", "n": "no"}, {"t": "true", "f": "false"}, {"m": "male", "f": "female"})
 
 
 class ManyLevels(Sequence[str]):
@@ -38,9 +38,9 @@ class ManyLevels(Sequence[str]):
 
 
 def encode_levels(
-    name: str, texts: pl.Series, present: NDArray[np.bool_], notes: list[str]
+    name: str, texts: pl.Series, present: NDArray[np.bool_], notes: list[str] | None
 ) -> tuple[NDArray[np.int32], Sequence[str]]:
-    """Each row's code, which is −1 where it isn't `present`, and the levels."""
+    """Each row's code, which is −1 where it isn't `present`, and the levels. Only with `notes` are spellings joined."""
     texts = texts if present.all() else texts.filter(pl.Series(present))
     codes = np.full(len(present), -1, np.int32)
     if len(texts) <= MANY_LEVELS:  # a call to polars costs more than a short column, and a table may have 50,000
@@ -59,7 +59,7 @@ def encode_levels(
 
 
 def _tidied(
-    name: str, distinct: list[str], frequencies: NDArray[np.intp], notes: list[str]
+    name: str, distinct: list[str], frequencies: NDArray[np.intp], notes: list[str] | None
 ) -> tuple[NDArray[np.int32], tuple[str, ...]]:
     """Spellings of one level ("Male", "male.") are joined under the commonest, with a note."""
     spellings = [tidy(text) or text for text in distinct]
@@ -69,11 +69,11 @@ def _tidied(
         groups[group[spelling]][spelling] += count
     chosen = {key: max(sorted(counts), key=counts.__getitem__) for key, counts in groups.items()}
     joined = [(other, chosen[key]) for key, counts in groups.items() for other in counts if other != chosen[key]]
-    if joined and len(groups) <= max(3, frequencies.sum() / 2):
+    if notes is not None and joined and len(groups) <= max(3, frequencies.sum() / 2):
         pairs = ", ".join(f"{quoted(other)} as {quoted(level)}" for other, level in joined[:3])
         notes.append(f"In {quoted(name)}, read {pairs}{' and more alike' if len(joined) > 3 else ''}.")
         spellings = [chosen[group[spelling]] for spelling in spellings]
-    levels = sorted(set(spellings), key=_sort_key)
+    levels = sorted(set(spellings), key=label_order)
     position = {level: code for code, level in enumerate(levels)}
     return np.array([position[spelling] for spelling in spellings], np.int32), tuple(levels)
 
@@ -95,9 +95,8 @@ def _groups(spellings: list[str]) -> dict[str, str]:
     """A key for each spelling, which those of one level share."""
     folded = {spelling: spelling_key(spelling) for spelling in spellings}
     keys = set(folded.values())
-    for words in _SPELLED_OUT:
-        if keys <= {*words, *words.values()}:
-            return {spelling: words.get(key, key) for spelling, key in folded.items()}
+    if words := abbreviations(keys):
+        return {spelling: words.get(key, key) for spelling, key in folded.items()}
     if len(keys) == 2 and all(len(key) == 1 for key in keys):
         return folded
     return {spelling: _group(spelling, key) for spelling, key in folded.items()}
@@ -107,9 +106,3 @@ def _group(spelling: str, key: str) -> str:
     plain = unicodedata.normalize("NFKC", spelling).removesuffix(".")
     usual_case = plain in (plain.lower(), plain.upper(), plain.title(), plain.capitalize())
     return key if key in _SHORT_WORDS or (len(key) > 2 and (usual_case or len(key) > 6)) else plain
-
-
-def _sort_key(level: str) -> tuple[float, str, str]:
-    """Numbers in numerical order, then words in alphabetical order whatever their case."""
-    digits = level.removeprefix("-").replace(".", "", 1)
-    return float(level) if digits.isdecimal() else np.inf, level.casefold(), level

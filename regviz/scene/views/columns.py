@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from regviz.data.options import Selection
-from regviz.data.table import Table, counted
-from regviz.data.targets import target_candidates
+from regviz.data.table import Column, Table, counted
+from regviz.data.targets import possible_classes, target_candidates
 from regviz.errors import InputError
 from regviz.scene.coefficients import data_notes
 from regviz.scene.memo import remembered
@@ -12,6 +12,8 @@ from regviz.scene.model import Model
 from regviz.scene.selecting import reserved_columns
 from regviz.scene.sources import TableData
 from regviz.scene.state import State
+
+AS_NUMBER = "(none: fit the number)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,7 @@ class Columns:
     notes: str
     targets: tuple[str, ...]
     classes: tuple[str, ...]
-    """Those that could count as 1. A numeric target has none."""
+    """Those that could count as 1. Where the target could be either, the first is `AS_NUMBER`."""
     roles: dict[str, str]
     """The columns that can't be features, and what they are instead."""
     has_gaps: bool
@@ -49,8 +51,13 @@ def _columns(model: Model) -> Columns:
         fitted=design.selection,
         notes="\n• ".join([size, *data_notes(model)]),
         targets=tuple(name for name in target_candidates(table) if name not in reserved),
-        classes=tuple(table.column(design.target).categories()[1]) if design.classes else (),
+        classes=_classes(table.column(design.target), design.classes is not None),
         roles=empty | reserved | {design.target: "target"},
         has_gaps=any(table.column(name).missing for name in design.selection.features or ()),
         search_keys=tuple(column.name.casefold() for column in table.columns),
     )
+
+
+def _classes(target: Column, classified: bool) -> tuple[str, ...]:
+    levels = tuple(target.categories()[1]) if classified else possible_classes(target)
+    return (AS_NUMBER, *levels) if target.kind == "number" and len(levels) > 2 else levels

@@ -111,7 +111,15 @@ def text_width(theme: Theme, text: str, scale: float = 1.0, bold: bool = False) 
 def elided(theme: Theme, text: str, width: float, scale: float = 1.0, bold: bool = False) -> str:
     if text_width(theme, text, scale, bold) <= width:
         return text
-    return _metrics(round(theme.size * scale), bold).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+    metrics, middle = _metrics(round(theme.size * scale), bold), Qt.TextElideMode.ElideMiddle
+    column, _, level = text.rpartition("=")
+    if not column or level.startswith(" "):
+        return metrics.elidedText(text, middle, width)
+    # A category's indicators differ only in their levels, so those get most of the room.
+    column = metrics.elidedText(
+        column, Qt.TextElideMode.ElideRight, max(width - metrics.horizontalAdvance(f"={level}"), 0.25 * width)
+    )
+    return f"{column}={metrics.elidedText(level, middle, width - metrics.horizontalAdvance(f'{column}='))}"
 
 
 class Canvas:

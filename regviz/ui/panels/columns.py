@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLineEdit, QT
 from regviz.data.options import Selection
 from regviz.scene.frame import Frame
 from regviz.scene.selecting import chosen_features, selecting, targeting
-from regviz.scene.views.columns import Columns
+from regviz.scene.views.columns import AS_NUMBER, Columns
 from regviz.ui.analysis.side_view import Passage, SideView, quieten, size_columns
 from regviz.ui.theme import Theme
 from regviz.ui.widgets.plain import NameBox, flat_button, plain_label, plain_tip
@@ -100,7 +100,7 @@ class View(SideView):
         self.listing, self.table = ColumnList(self), QTableView()
         self.notes = Passage("Notes on the file", 12, snug=True)
         self.target, self.positive = NameBox("Target"), NameBox("Class that counts as 1")
-        self.target.textActivated.connect(lambda name: self._edit(targeting(self.data, name)))
+        self.target.textActivated.connect(self._choose_target)
         self.positive.textActivated.connect(self._choose_class)
         self.filter = QLineEdit(placeholderText="Filter columns", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter columns")
@@ -152,7 +152,7 @@ class View(SideView):
             self.listing.show_matching(part, self.filter.text())
             self._form.setRowVisible(self.positive, bool(part.classes))
         self.target.offer(part.targets, part.fitted.target or "")
-        self.positive.offer(part.classes, part.fitted.positive or "")
+        self.positive.offer(part.classes, part.fitted.positive or AS_NUMBER)
         self.drop.setChecked(selection.drop_incomplete)
         self.drop.setEnabled(part.has_gaps or selection.drop_incomplete)
         self.listing.tick(chosen_features(part.table, selection, part.fitted))
@@ -163,8 +163,15 @@ class View(SideView):
         # If the edit fails to load, the next Frame must put the controls back.
         self._ticks_of = None
 
+    def _choose_target(self, name: str) -> None:
+        assert self.frame is not None
+        self._edit(targeting(self.data, name, self.frame.model))
+
     def _choose_class(self, level: str) -> None:
-        self._edit(selecting(self.data, target=self.part.fitted.target, positive=level))
+        positive = None if level == AS_NUMBER else level
+        fields = selecting(self.data, target=self.part.fitted.target, positive=positive)
+        # The two losses have different scales of λ.
+        self._edit(fields | ({"lam": None} if (positive is None) != (self.part.fitted.positive is None) else {}))
 
     def _edit_reading(self) -> None:
         self.window().opener.edit_reading()  # type: ignore[attr-defined]

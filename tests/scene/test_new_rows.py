@@ -1,0 +1,81 @@
+"""A new file's rows mean what the fitted file's did, whatever their neighbours are."""
+
+import numpy as np
+import pytest
+
+from regviz.data.options import ReadOptions, Selection
+from regviz.data.source import Source
+from regviz.errors import InputError
+from regviz.scene.model import build_model
+from regviz.scene.new_rows import read_new_rows
+from regviz.scene.scene import Scene
+from regviz.scene.sources import TableData
+
+
+@pytest.fixture
+def encode(tmp_path):
+    """The columns after x, of new cells, for a fit to `cells`. Each row of the new file starts with `x`."""
+
+    def source(name, header, rows):
+        (tmp_path / name).write_text("\n".join([header, *rows]) + "\n", encoding="utf-8")
+        return Source.from_path(tmp_path / name)
+
+    def run(cells, new_cells, x="3", **reading):
+        rows = [f"{k * 7 % 11};{cells[k % len(cells)]};{k * 5 % 23}" for k in range(48)]
+        data = TableData(source("fit.csv", "x;g;y", rows), ReadOptions(**reading), Selection("y"))
+        model = build_model(Scene().with_data(data))
+        new = read_new_rows(model, source("new.csv", "x;g", [f"{x};{cell}" for cell in new_cells]))
+        return [dict(zip(model.names[1:], row[1:].tolist(), strict=True)) for row in new.X]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("levels", "new"),
+    [
+        (["APAC", "EU", "NA", ""], ["NA", "NA"]),
+        (["+", "-", "0/1"], ["-"]),
+        (["0", "1", "2", "3+"], ["0", "1", "2"] * 15 + ["3+"]),
+        (["1.1", "1.10", "other"], ["1.10", "1.1"]),
+        (["A", "a", "b", "c"], ["a", "A", "b", "a", "a", "b"]),
+        (["1 room", "2 rooms", "studio"], ["2 rooms", "1 room"]),
+    ],
+)
+def test_a_known_level_is_that_level_in_any_company(encode, levels, new):
+    for cell, row in zip(new, encode(levels, new), strict=True):
+        assert len(row) == len(levels) - 1
+        assert row == {name: float(name == f"g={cell}") for name in row}
+
+
+@pytest.mark.parametrize(("levels", "new"), [(["No", "Yes"], ["n", "Y"]), (["F", "M"], ["female", "Male"])])
+def test_an_abbreviation_is_the_same_level(encode, levels, new):
+    assert [list(row.values()) for row in encode(levels, new)] == [[0], [1]]
+
+
+@pytest.mark.parametrize("reading", [{}, {"decimal": ","}])
+def test_the_decimal_mark_carries_over_unless_the_new_file_shows_the_other(encode, reading):
+    fitted = ["2.001,5", "4.473,25", "6.564"]
+    assert encode(fitted, ["4.500"], **reading) == [{"g": 4500}]
+    assert encode(fitted, ["4,500"], **reading) == [{"g": 4.5}]
+    assert encode(fitted, ["4,500"], x="25.5", **reading) == [{"g": 4500}]
+
+
+@pytest.mark.parametrize(
+    ("fitted", "new", "message"),
+    [
+        (["15%", "79%", "76%"], ["0.8", "0.25"], "% signs in the fit"),
+        (["0.15", "0.79", "0.76"], ["80%"], "% signs in new.csv"),
+        (["70 kg", "51 kg", "63 kg"], ["176 lb"], "“kg” in the fit, but is in “lb”"),
+        (["$70", "$51", "$63"], ["€60"], "in the fit, but is in “€”"),
+    ],
+)
+def test_another_unit_is_an_error(encode, fitted, new, message):
+    with pytest.raises(InputError, match=message):
+        encode(fitted, new)
+
+
+@pytest.mark.parametrize("unit", ["%", " kg", " $"])
+def test_the_same_unit_or_none_is_taken_as_it_stands(encode, unit):
+    fitted = [f"{value}{unit}" for value in (15, 79, 76)]
+    assert encode(fitted, [f"80{unit}"]) == encode(fitted, ["80"]) == [{"g": 80}]
+    assert np.isnan(encode(fitted, ["", f"80{unit}"])[0]["g"])
