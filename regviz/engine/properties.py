@@ -35,7 +35,7 @@ def underflowed(problem: Problem, penalty: Penalty, w: Floats, b: float) -> Mask
 def degrees_of_freedom(problem: Problem, penalty: Penalty, trace: Trace, progress: Progress) -> Floats:
     """trace((R″ + λ·pen″)⁻¹ R″) among the non-zeros. For p ≤ 1 it is taken to be their number."""
     if penalty.is_lasso or not penalty.convex or not problem.pull.any():
-        return np.count_nonzero(trace.w, axis=1).astype(float)
+        return np.count_nonzero(trace.compact, axis=1).astype(float)
     if penalty.is_ridge and problem.loss == "squared":
         sizes = spectrum(problem)[0]
         return (sizes / (sizes + trace.lambdas[:, None])).sum(axis=1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices, Mask
+from regviz.engine.caching import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,3 +77,13 @@ class Trace:
     """True where the path is discontinuous between a sample and the next."""
     converged: bool
     local: bool
+
+    @lazy
+    def used(self) -> Indices:
+        """The features that are not 0 all along it. On wide data they are few."""
+        return np.flatnonzero(self.w.any(axis=0))
+
+    @lazy
+    def compact(self) -> Floats:
+        """The columns of `w` that are `used`."""
+        return self.w if len(self.used) == self.w.shape[1] else self.w.take(self.used, axis=1)

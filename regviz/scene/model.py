@@ -99,16 +99,17 @@ class Survey:
 
 @remembered
 def survey(model: Model, *, progress: Progress = ignore_progress) -> Survey:
-    lasso = model.course(LASSO).trace(model.lambda_range, lambda share: progress(0.7 * share)).w
+    trace = model.course(LASSO).trace(model.lambda_range, lambda share: progress(0.7 * share))
     ridge = model.course(RIDGE).trace(model.lambda_range, lambda share: progress(0.7 + 0.3 * share)).w
-    low = np.minimum(np.minimum(lasso.min(axis=0), ridge.min(axis=0)), 0)
-    high = np.maximum(np.maximum(lasso.max(axis=0), ridge.max(axis=0)), 0)
+    lasso, used = trace.compact, trace.used
+    low, high = ridge.min(axis=0, initial=0.0), ridge.max(axis=0, initial=0.0)
+    low[used], high[used] = np.minimum(low[used], lasso.min(axis=0)), np.maximum(high[used], lasso.max(axis=0))
     if len(low) <= 3 and model.problem.loss == "squared":
         # With p < 1 a coefficient that is left alone goes to its one-feature fit, which may lie beyond both paths.
         alone = [model.problem.slice(0 * low, 0.0, (j,)).minimise(LASSO, 0.0) for j in range(len(low))]
         low, high = np.minimum(low, alone), np.maximum(high, alone)
-    active = lasso != 0
-    last_active = np.where(active.any(axis=0), len(lasso) - active[::-1].argmax(axis=0), 0)
+    last_active, weight = np.zeros((2, len(low)))
+    last_active[used] = len(lasso) - (lasso != 0)[::-1].argmax(axis=0)
     opening = model.course(LASSO).solver.at(model.opening_lambda).w
     order = np.lexsort((low - high, -last_active, -np.abs(opening)))
     first, others = int(order[0]), order[1:6]
@@ -118,7 +119,7 @@ def survey(model: Model, *, progress: Progress = ignore_progress) -> Survey:
         return Survey(pair, np.arange(len(order)), low, high)
     # Its share of each fit, summed over the path: a feature that matters early outranks one that is large only late.
     sizes = np.abs(lasso)
-    weight = (1 / np.maximum(sizes.sum(axis=1), 1e-300)) @ sizes
+    weight[used] = (1 / np.maximum(sizes.sum(axis=1), 1e-300)) @ sizes
     return Survey(pair, np.lexsort((low - high, -weight)), low, high)
 
 

@@ -48,9 +48,9 @@ def path_sheet(fitted: Fitted, progress: Progress) -> Sheet:
     """The path as it is drawn, from large λ to small, in original units."""
     model = fitted.model
     trace = model.course(fitted.scene.penalty).trace(fitted.lambda_range, progress)
-    coef, intercept = model.problem.scaling.original(trace.w[::-1], trace.b[::-1])
-    listed = np.flatnonzero(coef.any(axis=0) | (len(model.names) <= UNUSED_LISTED_UP_TO))
-    lines = [(model.names[j], coef[:, j] + 0.0) for j in listed]
+    listed = trace.used if len(model.names) > UNUSED_LISTED_UP_TO else np.arange(len(model.names))
+    coef, intercept = model.problem.scaling.among(listed).original(trace.w[::-1, listed], trace.b[::-1])
+    lines = [(model.names[j], column + 0.0) for j, column in zip(listed, coef.T, strict=True)]
     return [("lambda", trace.lambdas[::-1]), (INTERCEPT, intercept), *lines]
 
 

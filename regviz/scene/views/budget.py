@@ -47,7 +47,7 @@ class Budget:
 
 @remembered
 def _spending(model: Model, penalty: Penalty, trace: Trace) -> Spending:
-    used = trace.w[:, trace.w.any(axis=0)]
+    used = trace.compact
     return Spending(trace, penalty.value(used).sum(axis=1), np.flatnonzero(trace.jumps))
 
 

@@ -106,12 +106,15 @@ def _lines(
     if features:
         drawn = np.array(features)
     elif len(drawn) > MAX_LINES:
-        sizes = np.abs(trace.w).sum(axis=0)
+        sizes = np.zeros(len(drawn))
+        sizes[trace.used] = np.abs(trace.compact).sum(axis=0)
         keep = np.union1d(np.argsort(-sizes, kind="stable")[:MAX_LINES], [selected])
         drawn, omitted = drawn[np.isin(drawn, keep)], int(np.count_nonzero(sizes) - np.count_nonzero(sizes[keep]))
     breaks = np.flatnonzero(trace.jumps) + 1
     # Without a threshold no coefficient is ever 0, even where it has underflowed.
-    counts = np.count_nonzero(trace.w if penalty.makes_zeros else np.broadcast_to(trace.w[0], trace.w.shape), axis=1)
+    counts = (
+        np.count_nonzero(trace.compact, axis=1) if penalty.makes_zeros else np.full(len(positions), len(trace.used))
+    )
     x, w = np.insert(positions, breaks, np.nan), np.insert(trace.w[:, drawn], breaks, np.nan, axis=0)
     bends, points = _bends(x, w).T, np.stack(np.broadcast_arrays(x, w.T), axis=2)
     return Lines(
@@ -171,7 +174,7 @@ def _positions(
         return np.log10(trace.lambdas)
     if axis == "freedom":
         return np.asarray(model.course(penalty).solver.degrees_of_freedom(trace, progress), dtype=float)
-    return np.abs(trace.w).sum(axis=1) / _unpenalised_norm(model)
+    return np.abs(trace.compact).sum(axis=1) / _unpenalised_norm(model)
 
 
 _known_positions = remembered(_positions)
