@@ -9,12 +9,12 @@ from regviz.data.options import KINDS, ReadOptions
 from regviz.data.reading.blocks import portion
 from regviz.data.reading.columns import make_columns
 from regviz.data.reading.delimited import text_grid, unwrapped
-from regviz.data.reading.frames import is_parquet, parquet_body
+from regviz.data.reading.frames import parquet_body
 from regviz.data.reading.header import find_header, unique_names
 from regviz.data.reading.rows import read_body
+from regviz.data.reading.signatures import is_parquet, is_workbook
 from regviz.data.reading.spellings import keep_spellings
 from regviz.data.reading.text import read_lines
-from regviz.data.reading.workbook import is_workbook, sheet_grid
 from regviz.data.source import Source
 from regviz.data.table import Column, Table, quoted
 from regviz.errors import InputError, Progress, ignore_progress
@@ -48,6 +48,8 @@ def read_table(
         known = _categories(body.names, like)
     else:
         if is_workbook(start):
+            from regviz.data.reading.workbook import sheet_grid  # fastexcel is large, and few files need it.
+
             grid, sheet, sheets, notes = sheet_grid(source.read(), name, options.sheet, stage(0.0, 0.75))
             reading, gridded = replace(reading, sheet=sheet), 0.75
         else:

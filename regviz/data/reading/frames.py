@@ -15,11 +15,6 @@ from regviz.data.table import quoted
 from regviz.errors import InputError, Progress
 
 
-def is_parquet(start: bytes) -> bool:
-    """A text file may begin with these letters too, but has no NUL."""
-    return start.startswith(b"PAR1") and b"\0" in start
-
-
 def to_polars(frame: Any) -> pl.DataFrame:
     """Polars' own conversion from pandas needs pyarrow, so this one goes through NumPy."""
     if isinstance(frame, pl.LazyFrame):

@@ -6,9 +6,9 @@ import zipfile
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from regviz.data.reading.signatures import ZIP
 from regviz.data.source import PIECE_BYTES
 
-ZIP = b"PK\x03\x04"
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
 
 

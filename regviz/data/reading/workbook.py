@@ -12,19 +12,15 @@ import polars as pl
 from regviz.data.limits import MAX_CELLS, MAX_UNPACKED_WORKBOOK_BYTES
 from regviz.data.reading.apart import Died, run_apart
 from regviz.data.reading.grid import Grid
-from regviz.data.reading.merges import ZIP, column_number
+from regviz.data.reading.merges import column_number
 from regviz.data.reading.sheets import damage_reported, sheet_parts
+from regviz.data.reading.signatures import ZIP
 from regviz.errors import InputError, Progress
 
-OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 FEW_CELLS = 60_000
 """fastexcel can't be interrupted, and holds the GIL as it hands cells over. More than these get their own process."""
 CELLS_PER_SECOND = 1_000_000
 XML_CELL_BYTES, BINARY_CELL_BYTES = 30, 10
-
-
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((ZIP, OLD_EXCEL))
 
 
 def sheet_names(content: bytes, name: str) -> tuple[str, ...]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite.binding import add_symbol
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,6 +27,13 @@ def _digest(folder: Path) -> int:
     return zlib.crc32(b"".join(source.read_bytes() for source in sorted(folder.glob("*.py"))))
 
 
+@cache
+def _offer_runtime() -> None:
+    """Finished code needs nothing of numba but its C functions for arrays."""
+    for name, address in _nrt_python.c_helpers.items():
+        add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
+
+
 class _ForgivingCache(FunctionCache):
     """A damaged or unwritable cache costs a compilation, never a solve."""
 
@@ -38,8 +46,8 @@ class _ForgivingCache(FunctionCache):
         )
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # Finished code needs only numba's runtime. The base class would load the whole compiler, and SciPy with it.
-        rtsys.initialize(target_context)
+        # The base class would first start the whole compiler, which costs 50 MB and a third of a second.
+        _offer_runtime()
         try:
             return self._load_overload(sig, target_context)
         except Exception:  # Unpickling a damaged file can raise anything.
