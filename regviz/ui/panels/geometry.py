@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
+from regviz.engine.penalties import Penalty
 from regviz.scene.frame import Frame
 from regviz.scene.sources import Sandbox
 from regviz.scene.views.geometry import Geometry, Landscape, Pane, Touch
@@ -36,6 +37,7 @@ class View(Panel):
         super().__init__()
         self.add_plot(equal=True)
         self.add_plot(equal=True)
+        self._first_drawn: dict[Plot, tuple[Landscape, Penalty]] = {}
         self.tools = self.chooser = PairChooser(self)
         self.chooser.changed.connect(self.changed)
 
@@ -54,12 +56,13 @@ class View(Panel):
         touches = [touch for touch in reversed(pane.touches) if self.shows(touch.role)]
         thin = any(touch.role == "other" for touch in touches)
         # A slice moves with λ and a third penalty's trail with p. The rest is painted once.
-        steady = [] if part.sliced else [touch for touch in touches if touch.role != "other"]
+        moving = part.sliced and self._may_move(plot, pane.landscape, frame)
+        steady = [] if moving else [touch for touch in touches if touch.role != "other"]
         steady.sort(key=lambda touch: touch.role)
         ground = partial(self._ground, pane.landscape)
-        key = None if part.sliced else (pane.landscape, *(touch.trail for touch in steady))
-        plot.set_still(key, lambda: [] if part.sliced else ground() + self._trails(steady))
-        marks = (ground() if part.sliced else []) + self._trails([touch for touch in touches if touch not in steady])
+        key = None if moving else (pane.landscape, *(touch.trail for touch in steady))
+        plot.set_still(key, lambda: [] if moving else ground() + self._trails(steady))
+        marks = (ground() if moving else []) + self._trails([touch for touch in touches if touch not in steady])
         for touch in touches:
             marks += self._ball_and_contour(touch, 1.0 if touch.current else 0.55 if thin else 0.85)
         centre = pane.landscape.centre
@@ -71,6 +74,13 @@ class View(Panel):
         plot.marks = marks + self._labels(pane, touches, part, frame)
         plot.focus = pane.touches[0].point
         plot.handles = self._handles(touches, frame)
+
+    def _may_move(self, plot: Plot, landscape: Landscape, frame: Frame) -> bool:
+        """A slice that has outlasted a change of penalty, as ridge's does in a drag of p, is taken to stay."""
+        first, penalty = self._first_drawn.get(plot, (None, None))
+        if landscape is not first:
+            self._first_drawn[plot] = landscape, frame.scene.penalty
+        return landscape is not first or penalty == frame.scene.penalty
 
     def _ground(self, landscape: Landscape) -> list[Mark]:
         marks = landscape_marks(landscape, self.theme) if self.shows("contours") else []
