@@ -16,41 +16,52 @@ def log_loss(margin: Floats) -> Floats:
     return np.maximum(-margin, 0.0) + np.log1p(np.exp(-np.abs(margin)))
 
 
-def weighted_gram(columns: Floats, weights: Floats) -> Floats:
-    """columnsᵀ diag(weights) columns, for weights ≥ 0."""
-    total = np.zeros((columns.shape[1],) * 2)
-    for part in blocks(len(columns), max(4096, 50_000 / max(columns.shape[1], 1))):
+def weighted_gram(columns: Floats, weights: Floats, ones: bool = False) -> Floats:
+    """columnsᵀ diag(weights) columns, for weights ≥ 0. With `ones`, as if a last column held ones."""
+    d = columns.shape[1]
+    total = np.zeros((d + ones, d + ones))
+    for part in blocks(len(columns), max(min(4096, len(columns) / 8), 50_000 / max(d, 1))):
         block = columns[part] * np.sqrt(weights[part, None])
-        total += block.T @ block
+        total[:d, :d] += block.T @ block
+    if ones:
+        total[d] = total[:, d] = np.append(weights @ columns, weights.sum())
     return total
 
 
 def maximum_likelihood(
-    columns: Floats, offset: Floats, start: Floats | None = None, progress: Progress = ignore_progress
+    columns: Floats, offset: Floats, start: Floats, signs: Floats | None = None, progress: Progress = ignore_progress
 ) -> Floats | None:
     """The shortest x that minimises Σ log_loss(offset + columns·x), or None when no finite x does.
+
+    With `signs`, x ends in an intercept, and each row's score is multiplied by its sign.
 
     Newton's method tells the two apart. Near a true minimum its steps vanish. Along a direction that
     separates the classes, even in part, each step adds about 1 to some margin while the loss stands still.
     """
     from regviz.engine.kernels.log_loss import row_losses  # numba is slow to import.
 
-    gram = columns.T @ columns
+    def effect(x: Floats) -> Floats:
+        return columns @ x if signs is None else signs * (columns @ x[:-1] + x[-1])
+
+    def pull_of(misses: Floats) -> Floats:
+        return misses @ columns if signs is None else np.append(signs * misses @ columns, signs @ misses)
+
+    gram = weighted_gram(columns, np.ones(len(offset)), signs is not None)
     norms = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
     sizes, axes = np.linalg.eigh(gram / np.outer(norms, norms))
     kept = sizes > 1e-14 * max(sizes[-1], 1.0)
     basis = axes[:, kept] / np.sqrt(sizes[kept]) / norms[:, None]
-    x, (miss, weights) = np.zeros(len(gram)) if start is None else start.copy(), np.empty((2, len(offset)))
-    margins = offset + columns @ x
+    x, (miss, weights) = start.copy(), np.empty((2, len(offset)))
+    margins = offset + effect(x)
     loss = row_losses(margins, miss, weights)
     for _ in range(200 if kept.any() else 0):
         progress(0.0)
-        hessian = basis.T @ weighted_gram(columns, weights) @ basis
-        pull = miss @ columns @ basis
+        hessian = basis.T @ weighted_gram(columns, weights, signs is not None) @ basis
+        pull = pull_of(miss) @ basis
         hessian.flat[:: len(pull) + 1] += 1e-15 * hessian.trace() + 1e-100
         direction = np.linalg.solve(hessian, pull)
         step = basis @ direction
-        change = columns @ step
+        change = effect(step)
         reach = np.abs(change).max()
         if reach > 0 and change.min() >= -1e-10 * reach and reach > 1e-6:
             return None

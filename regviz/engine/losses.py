@@ -94,15 +94,19 @@ class Problem(ABC):
         if 0 < self.n_rows <= len(features):
             return False
         try:
-            np.linalg.cholesky(self.correlation(features) - WELL_CONDITIONED * np.eye(len(features)))
+            matrix = self.correlation(features)
+            matrix.flat[:: len(features) + 1] -= WELL_CONDITIONED
+            np.linalg.cholesky(matrix)
         except np.linalg.LinAlgError:
             return False
         return True
 
     def correlation(self, features: Indices) -> Floats:
         """The correlation matrix of some features."""
-        unit = self.unit[features]
-        return self.covariance(features, features) / (unit[:, None] * unit)
+        unit, matrix = self.unit[features], self.covariance(features, features)
+        matrix /= unit
+        matrix /= unit[:, None]
+        return matrix
 
     @lazy
     def duplicates(self) -> tuple[tuple[int, int], ...]:
@@ -168,7 +172,7 @@ class GramProblem(Problem):
         return 2 * self.covariance(features, features)
 
     def covariance(self, features: Indices, others: Indices | slice) -> Floats:
-        return np.ascontiguousarray(self.gram[features][:, others])
+        return self.gram[features, others] if isinstance(others, slice) else self.gram[np.ix_(features, others)]
 
     def restrict(self, features: Indices) -> "GramProblem":
         def root() -> Root:

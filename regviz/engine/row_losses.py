@@ -152,6 +152,8 @@ class LogisticProblem(RowProblem):
         return log_loss(self.signs * scores).mean(axis=-1)
 
     def restrict(self, features: Indices) -> "LogisticProblem":
+        if np.array_equal(features, np.arange(self.n_features)):
+            return self
         return LogisticProblem(
             self.scaling.among(features), take_columns(self.Z, features), self.y, self.spread[features]
         )

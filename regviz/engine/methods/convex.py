@@ -59,4 +59,8 @@ class Continuation:
         if not needed.any():
             return sweep(problem, penalty, lambdas, null_fit(problem), progress)
         walk = np.sort(np.concatenate([lambdas, rungs[needed]]))[::-1]
-        return sweep(problem, penalty, walk, null_fit(problem), progress)[np.searchsorted(-walk, -lambdas)]
+        fits = sweep(problem, penalty, walk, null_fit(problem), progress)
+        for k, row in enumerate(np.searchsorted(-walk, -lambdas).tolist()):  # In place: a wide path rivals X in size.
+            fits.put(slice(k, k + 1), fits[row : row + 1])
+        fits.lambdas[: len(lambdas)] = lambdas
+        return fits[: len(lambdas)]

@@ -86,7 +86,7 @@ def unpenalised(
 
 
 def _logistic_fit(problem: LogisticProblem, features: Indices, progress: Progress) -> tuple[Floats, float] | None:
-    columns, span = problem.Z[:, features], None
+    columns, span = problem.restrict(features).Z, None
     if len(features) >= problem.n_rows:
         sizes, axes = np.linalg.eigh(columns @ columns.T)
         kept = sizes > 1e-13 * sizes[-1]
@@ -94,9 +94,7 @@ def _logistic_fit(problem: LogisticProblem, features: Indices, progress: Progres
             return None
         span = columns.T @ (axes[:, kept] / np.sqrt(sizes[kept]))
         columns = columns @ span
-    columns = np.column_stack([columns, np.ones(problem.n_rows)])
-    columns *= problem.signs[:, None]
-    x = maximum_likelihood(columns, np.zeros(problem.n_rows), progress=progress)
+    x = maximum_likelihood(columns, np.zeros(problem.n_rows), np.zeros(columns.shape[1] + 1), problem.signs, progress)
     if x is None:
         return None
     w = np.zeros(problem.n_features)
