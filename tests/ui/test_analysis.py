@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel
 
 import regviz
 from regviz.ui.drawing.lambda_line import log_span, position_of
+from regviz.ui.widgets.plain import NameBox
 from tests.tables import (
     HOSTILE,
     example,
@@ -259,3 +260,16 @@ def test_copied_code_repeats_the_fit(hostile, export, tmp_path, capsys, language
     coef, intercept = frame.model.problem.scaling.original(frame.solution.w, frame.solution.b)
     assert list(names[1:]) == HOSTILE
     assert_allclose(floats(values), [intercept, *coef], atol=1e-6)
+
+
+def test_a_list_of_thousands_of_names_fills_when_it_is_used(qtbot):
+    box, names = NameBox("Target"), [f"x{j}" for j in range(5000)]
+    qtbot.addWidget(box)
+    for use in (lambda: qtbot.keyClick(box, Qt.Key.Key_Down), box.showPopup):
+        names = [name + "′" for name in names]
+        box.offer(names, names[70])
+        assert box.currentText() == names[70]
+        use()
+        assert box.count() == 5000
+        assert box.currentText() == names[70 if use == box.showPopup else 71]
+    box.hidePopup()

@@ -1,5 +1,6 @@
 """Columns: the notes on the file, the target, and a list of columns to tick."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -28,12 +29,13 @@ class ColumnList(QAbstractTableModel):
         super().__init__(view)
         self._view = view
         self.part: Columns | None = None
-        self.shown: list[int] = []
+        self.shown: Sequence[int] = ()
         self.chosen: set[str] = set()
 
     def show_matching(self, part: Columns, wanted: str) -> None:
         wanted = wanted.strip().casefold()
-        shown = [place for place, key in enumerate(part.search_keys) if wanted in key]
+        keys = part.search_keys
+        shown = [place for place, key in enumerate(keys) if wanted in key] if wanted else range(len(keys))
         if shown == self.shown:  # The list then stays where it is scrolled to.
             self.part = part
             self.tick(self.chosen)

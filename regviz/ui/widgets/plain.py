@@ -4,8 +4,10 @@ import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QStringListModel, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QListView, QMessageBox, QSizePolicy, QToolButton, QWidget
+
+MANY_NAMES = 2000
 
 
 def plain_label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLabel:
@@ -54,6 +56,7 @@ class NameBox(QComboBox):
     def __init__(self, accessible_name: str, letters: int = 9) -> None:
         super().__init__()
         self._names: Sequence[str] = ()
+        self._filled = True
         self._list = QStringListModel(self)
         view = QListView(self)
         view.setUniformItemSizes(True)
@@ -93,9 +96,31 @@ class NameBox(QComboBox):
 
     def offer(self, names: Sequence[str], current: str) -> None:
         if names is not self._names and names != self._names:
-            self._names = names
-            self._list.setStringList(list(names))
-        self.setCurrentIndex(names.index(current) if current in names else -1)
+            self._names, self._filled = names, False
+        if len(names) > MANY_NAMES and not self._filled:
+            self._list.setStringList([current] if current in names else [])
+            self.setCurrentIndex(self.count() - 1)
+        else:
+            self._fill(current)
+
+    def _fill(self, current: str) -> None:
+        """Many names take a frame's time to hand to Qt, so they wait until the user turns to the list."""
+        if not self._filled:
+            self._filled = True
+            self._list.setStringList(list(self._names))
+        self.setCurrentIndex(self._names.index(current) if current in self._names else -1)
+
+    def showPopup(self) -> None:
+        self._fill(self.currentText())
+        super().showPopup()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._fill(self.currentText())
+        super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._fill(self.currentText())
+        super().wheelEvent(event)
 
 
 class TickBox(QCheckBox):
