@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, Mask
+from regviz.engine.arrays import Floats, Indices, Mask, take_columns
 from regviz.engine.caching import lazy
 
 
@@ -86,4 +86,4 @@ class Trace:
     @lazy
     def compact(self) -> Floats:
         """The columns of `w` that are `used`."""
-        return self.w if len(self.used) == self.w.shape[1] else self.w.take(self.used, axis=1)
+        return self.w if len(self.used) == self.w.shape[1] else take_columns(self.w, self.used)

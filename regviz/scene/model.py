@@ -1,5 +1,6 @@
 """A Model is a Scene's data made ready to fit. It depends on neither λ nor p."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from regviz.scene.scene import Data, Scene
 from regviz.scene.sources import Sandbox, TableData
 
 Span = tuple[float, float]
+LARGE_CELLS = 100_000
 
 
 class Course:
@@ -97,10 +99,27 @@ class Survey:
     high: np.ndarray
 
 
+def _reference_paths(model: Model, progress: Progress) -> tuple[Trace, np.ndarray]:
+    """The lasso's path and ridge's coefficients, solved side by side."""
+    shares = {LASSO: 0.0, RIDGE: 0.0}
+
+    def trace(penalty: Penalty) -> Trace:
+        def report(share: float) -> None:
+            shares[penalty] = share
+            progress(sum(shares.values()) / 2)
+
+        return model.course(penalty).trace(model.lambda_range, report)
+
+    if model.problem.n_rows * len(model.names) < LARGE_CELLS:
+        return trace(LASSO), trace(RIDGE).w
+    with ThreadPoolExecutor(1) as pool:
+        ridge = pool.submit(trace, RIDGE)
+        return trace(LASSO), ridge.result().w
+
+
 @remembered
 def survey(model: Model, *, progress: Progress = ignore_progress) -> Survey:
-    trace = model.course(LASSO).trace(model.lambda_range, lambda share: progress(0.7 * share))
-    ridge = model.course(RIDGE).trace(model.lambda_range, lambda share: progress(0.7 + 0.3 * share)).w
+    trace, ridge = _reference_paths(model, progress)
     lasso, used = trace.compact, trace.used
     low, high = ridge.min(axis=0, initial=0.0), ridge.max(axis=0, initial=0.0)
     low[used], high[used] = np.minimum(low[used], lasso.min(axis=0)), np.maximum(high[used], lasso.max(axis=0))
