@@ -59,6 +59,17 @@ _TYPOGRAPHIC = f"[{''.join(_TYPOGRAPHY)}]"
 _RESPELLED = "|".join(pattern for pattern, _ in _RESPELLINGS)
 _IRREGULAR = "|".join(f"(?:{part})" for part in (_MISSING, _VAGUE, _BOUND, _TYPOGRAPHIC, _RESPELLED, "^'"))
 _NOT_JUST_A_WORD = f"{_IRREGULAR}|{_SIGNED}"
+# A pattern, its thousands marks and its style. The first match wins, so the doubtful spellings come first.
+_GROUPINGS = (
+    (r"[1-9]\d{0,2},\d{3}", "", COMMA_OR_GROUP),
+    (r"[1-9]\d{0,2}\.\d{3}", "", POINT_OR_GROUP),
+    (r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?", ",", POINT),
+    (r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?", ".", COMMA),
+    (r"\d*\.\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+\.\d*", " '", POINT),
+    (r"\d*,\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+,\d*", " '", COMMA),
+    (r"\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+", " '", PLAIN),
+)
+_SHAPE_OF_DIGITS = bytes.maketrans(b"23456789", b"11111111")
 _PADDING = " \t\r\n\x00\x1a\u00a0\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
@@ -191,38 +202,33 @@ def _respelled(texts: pl.Series) -> pl.Series:
 
 
 def _dressed_numbers(texts: pl.Series) -> Cells:
-    """Numbers with thousands marks, a % or currency sign, or an accountant's minus: (12) and 12-."""
-    signs = np.zeros(len(texts), np.uint8)
-    body = texts.clone()
-    beside_digits = texts.str.join("|").cast(pl.Binary)[0].translate(None, b"0123456789.,")
+    """Numbers with thousands marks, a % or currency sign, or an accountant's minus: (12) and 12-.
+
+    The patterns look only at each text's shape, such as $1,101.10, and a million texts have few of those.
+    """
+    joined = texts.str.join("|").cast(pl.Binary)[0].translate(_SHAPE_OF_DIGITS)
+    shapes, shape_of = without_repeats(pl.Series([joined]).cast(pl.String).str.split("|").explode())
+    signs, bodies = np.zeros(len(shapes), np.uint8), shapes.clone()
+    present = shapes.str.join("|")[0]
     for index, sign in enumerate(SIGNS):
-        if sign and sign.encode() in beside_digits:
-            rows = np.flatnonzero(holds(body, sign))
+        if sign and sign in present and not signs.all():
+            rows = np.flatnonzero(holds(bodies, sign))
             signs[rows] = index
-            body.scatter(rows, body.gather(rows).str.replace(_SIGN, ""))
-            if signs.all():
-                break
-    negative = body.str.contains(r"^ *-|-$|^ *\(.*\) ?$").to_numpy()
-    body = body.str.strip_chars("-+() ")
-    cells = Cells.blank(len(texts))
-    unread = np.arange(len(texts))
-    # The first match wins, so the doubtful spellings come first.
-    for pattern, groups, style in (
-        (r"[1-9]\d{0,2},\d{3}", "", COMMA_OR_GROUP),
-        (r"[1-9]\d{0,2}\.\d{3}", "", POINT_OR_GROUP),
-        (r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?", ",", POINT),
-        (r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?", ".", COMMA),
-        (r"\d*\.\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+\.\d*", " '", POINT),
-        (r"\d*,\d*(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+,\d*", " '", COMMA),
-        (r"\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:[ ']\d{3})+", " '", PLAIN),
-    ):
-        if (found := body.str.contains(f"^(?:{pattern})$")).any():
-            digits, rows = body.filter(found), unread[found.to_numpy()]
-            for group in groups:
+            bodies.scatter(rows, bodies.gather(rows).str.replace(_SIGN, ""))
+    negative = bodies.str.contains(r"^ *-|-$|^ *\(.*\) ?$").to_numpy()
+    bodies = bodies.str.strip_chars("-+() ")
+    starts = shapes.str.split(bodies).list.first().str.len_chars()
+    numerals = texts.str.slice(starts.gather(shape_of), bodies.str.len_chars().gather(shape_of))
+    cells, unread = Cells.blank(len(texts)), np.ones(len(shapes), bool)
+    for pattern, groups, style in _GROUPINGS:
+        if (found := unread & bodies.str.contains(f"^(?:{pattern})$").to_numpy()).any():
+            rows = np.flatnonzero(found.take(shape_of))
+            digits, used = numerals.gather(rows), bodies.filter(pl.Series(found)).str.join("")[0]
+            for group in filter(used.__contains__, groups):
                 digits = digits.str.replace_all(group, "", literal=True)
             if style in (COMMA, COMMA_OR_GROUP):
                 digits = digits.str.replace(",", ".", literal=True)
             cells.values[rows], cells.styles[rows] = digits.cast(pl.Float64, strict=False).to_numpy(), style
-            body, unread = body.filter(~found), unread[~found.to_numpy()]
-    values = np.where(np.isfinite(cells.values), np.where(negative, -cells.values, cells.values), np.nan)
-    return Cells(values, cells.styles, _SAME_SIGN[signs])
+            unread &= ~found
+    values = np.where(negative.take(shape_of), -cells.values, cells.values)
+    return Cells(np.where(np.isfinite(values), values, np.nan), cells.styles, _SAME_SIGN[signs].take(shape_of))
