@@ -6,6 +6,8 @@ Both libraries minimise  loss + l1·Σ|w| + ½·l2·Σw²,  where their squared 
     squared loss:   l1 = λ·mix / 2,   l2 = λ·(1 − mix)
     log-loss:       l1 = λ·mix,       l2 = 2λ·(1 − mix)
 
+Their iterative solvers crawl at a tiny λ, so a script gives them a fixed budget and ends with active-set Newton steps.
+
 Users' text enters a script only as a string literal, never as a name or in a comment.
 """
 

@@ -36,10 +36,48 @@ if (all(constant) || spread(y) == 0) {{
   w <- c({null}, rep(0, ncol(Z)))
 }} else {{
 {rotate}  # glmnet needs two columns, hence the one of zeros, and converges best along a path down to lambda.
-  fit <- glmnet::glmnet(cbind(Z, 0), y / y_scale, family = "{family}", alpha = l1 / (l1 + l2),
-                        lambda = (l1 + l2) * 4^(5:0), standardize = FALSE, thresh = 1e-20, maxit = 1e8)
-  w <- c(fit$a0[[6]], {weights})
-}}"""
+  path <- exp(seq(log(max(1, 100 * (l1 + l2))), log(l1 + l2), length.out = 30))
+  fit <- suppressWarnings(glmnet::glmnet(cbind(Z, 0), y / y_scale, family = "{family}", alpha = l1 / (l1 + l2),
+                                         lambda = path, standardize = FALSE, thresh = 1e-12, maxit = 1e5))
+  w <- unname(c(tail(fit$a0, 1), fit$beta[seq_len(ncol(Z)), length(fit$a0)]))
+
+{finish}{rotate_back}}}"""
+
+_FINISH = """\
+  # That is the fit to a few digits, unless lam is tiny and the features are collinear or separate two classes, where
+  # glmnet could need hours. Newton steps on the nonzero weights finish it, and check that it is the minimum.
+  A <- cbind(1, Z)
+  l1 <- c(0, rep(l1, ncol(Z)))
+  l2 <- c(0, rep(l2, ncol(Z)))
+  losses <- function(score) {{  # each row's loss, with its first and second derivatives
+{losses}
+  }}
+  objective <- function(w) mean(losses(drop(A %*% w))$loss) + sum(l1 * abs(w) + l2 * w^2 / 2)
+  for (round in 1:2000) {{
+    at <- losses(drop(A %*% w))
+    gradient <- drop(at$slope %*% A) / nrow(A) + l2 * w
+    signs <- ifelse(w == 0, -sign(gradient), sign(w))
+    noise <- 1e-14 * drop((abs(at$slope) + at$curve * drop(abs(A) %*% abs(w))) %*% abs(A)) / nrow(A) + 1e-10 * l1
+    excess <- ifelse(w == 0, abs(gradient) - l1, abs(gradient + l1 * signs)) - noise
+    if (max(excess) <= 0) break
+    free <- w != 0 | l1 == 0
+    if (max(excess[free]) <= 0) free[which.max(excess)] <- TRUE
+    hessian <- crossprod(A[, free, drop = FALSE] * sqrt(at$curve)) / nrow(A)
+    diag(hessian) <- (diag(hessian) + l2[free]) * (1 + 1e-13)
+    step <- replace(0 * w, free, -solve(hessian, (gradient + l1 * signs)[free], tol = 0))
+    to_zero <- ifelse(l1 > 0 & w * step < 0, -w / step, Inf)
+    size <- min(1, to_zero)
+    while (objective(w + size * step) > objective(w) * (1 + 1e-10)) size <- size / 2
+    w <- ifelse(to_zero <= size, 0, w + size * step)
+  }}
+  if (max(excess) > 0) warning("The fit has not fully converged.")
+"""
+
+_SQUARED_LOSSES = "    list(loss = (score - y / y_scale)^2 / 2, slope = score - y / y_scale, curve = 1)"
+_LOG_LOSSES = """\
+    side <- 2 * y - 1
+    list(loss = -plogis(side * score, log.p = TRUE), slope = -side * plogis(-side * score),
+         curve = dlogis(score) + 1e-30)"""
 
 _ROTATE = """\
   # A rotation leaves the ridge penalty unchanged, and spares glmnet the slow work of collinear columns.
@@ -66,7 +104,8 @@ def r_script(
         strengths = f"l1 <- lam * mix / 2{'' if standardize else ' / y_scale'}\nl2 <- lam * (1 - mix)"
     null = "qlogis(mean(y))" if logistic else "mean(y) / y_scale"
     rotate = _ROTATE if mix == 0 else ""
-    weights = f"{'basis %*% ' if rotate else ''}fit$beta[seq_len(ncol(Z)), 6]"
+    rotate_back = "  w <- c(w[1], basis %*% w[-1])\n" if rotate else ""
+    finish = _FINISH.format(losses=_LOG_LOSSES if logistic else _SQUARED_LOSSES)
     fit = _GLMNET if lam else _UNPENALISED
     return _SCRIPT.format(
         loss="the mean log-loss" if logistic else "the mean squared error",
@@ -78,7 +117,9 @@ def r_script(
         scaling="Standardise, with the divisor n." if standardize else "Centre the features only.",
         x_scale="ifelse(constant, 1, x_sd)" if standardize else "rep(1, ncol(X))",
         y_scale="1" if logistic else "if (spread(y) > 0) spread(y) else 1",
-        fit=fit.format(strengths=strengths, family=family, null=null, rotate=rotate, weights=weights),
+        fit=fit.format(
+            strengths=strengths, family=family, null=null, rotate=rotate, finish=finish, rotate_back=rotate_back
+        ),
     )
 
 

@@ -53,15 +53,23 @@ def test_python(tmp_path, capsys, case):
     assert all(name in output for name in NAMES[: case[-1]])
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
-def test_r(tmp_path):
+def run_r(folder, texts):
+    """What the scripts print, one after another."""
+    if not shutil.which("Rscript"):
+        pytest.skip("R is not installed")
     if subprocess.run(["Rscript", "-e", 'quit(status = system.file(package = "glmnet") == "")']).returncode:
         pytest.skip("glmnet is not installed")
+    (folder / "all.R").write_text("rm(list = ls())\n".join(texts), encoding="utf-8")
+    result = subprocess.run(["Rscript", folder / "all.R"], capture_output=True, encoding="utf-8", check=True)
+    assert "converged" not in result.stderr
+    return result.stdout
+
+
+def test_r(tmp_path):
     texts, expected = zip(*(prepared(tmp_path, "r", *case) for case in CASES), strict=True)
-    (tmp_path / "all.R").write_text("rm(list = ls())\n".join(texts), encoding="utf-8")
-    result = subprocess.run(["Rscript", tmp_path / "all.R"], capture_output=True, encoding="utf-8", check=True)
-    np.testing.assert_allclose(printed(result.stdout), np.concatenate(expected), rtol=1e-5, atol=1e-8)
-    assert NAMES[0] in result.stdout and NAMES[1] in result.stdout
+    output = run_r(tmp_path, texts)
+    np.testing.assert_allclose(printed(output), np.concatenate(expected), rtol=1e-5, atol=1e-8)
+    assert NAMES[0] in output and NAMES[1] in output
 
 
 def test_other_powers_need_regviz_itself():
