@@ -7,7 +7,7 @@ from regviz.engine.penalties import Penalty
 from regviz.engine.problem import prepare, quadratic_problem
 from regviz.engine.solver import Solver
 from regviz.engine.validation import cross_validate
-from tests.engine.witnesses import awkward
+from tests.engine.witnesses import Objective, awkward
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -63,3 +63,15 @@ def test_the_smallest_lambda_fits_wide_unscaled_data():
     problem = prepare(rng.normal(size=(30, 200)) * 10 ** rng.uniform(-2, 3, 200), rng.normal(size=30), "squared", False)
     fit = Solver(problem, Penalty(1.01)).at(5e-324)
     assert fit.converged and problem.value(fit.w) < 1e-8
+
+
+@pytest.mark.parametrize("p", [0.98, 0.995])
+def test_more_non_zeros_than_rows_never_send_a_fit_off_to_infinity(p):
+    for seed in range(100):
+        X, y = awkward("spectra", seed)
+        objective = Objective(X, y, p=p, standardize=False)
+        problem = prepare(X, y, standardize=False)
+        fit = Solver(problem, Penalty(p)).at(1e-4 * problem.lambda_top)
+        assert fit.converged
+        assert objective.value(fit.lam, fit.w, 0.0) < problem.null_value
+        assert objective.unmet(fit.lam, fit.w, 0.0) < 1e-6

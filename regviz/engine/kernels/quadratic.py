@@ -78,7 +78,7 @@ def newton_step(
             rise += moves[i] * (change[j] - 2 * q[j] + 1e-15 * G[j, j] * moves[i])
             rise += lam * (pen(trial[i], kink, power) - cost[j])
             total += lam * cost[j]
-        if rise <= 1e-15 * total:
+        if -np.inf < rise <= 1e-15 * total:  # A singular factor's step can be so long that the sum overflows.
             for i in range(m):
                 w[order[i]] = trial[i]
             for j in range(d):

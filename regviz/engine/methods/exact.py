@@ -169,7 +169,8 @@ def finish(problem: Problem, penalty: Penalty, lam: float, start: Floats) -> tup
         excess = np.where(w == 0, np.abs(pull) - lam * kink, 0.0) / unit
         if stalled or kink == 0 or excess.max() <= noise:
             unmet = np.where(w == 0, excess * (kink > 0), np.abs(pull - lam * penalty.derivative(w)) / unit)
-            return w, bool(unmet.max() <= 1e-6 * problem.scaled_top + noise)
+            # Coefficients so large that their rounding hides the gradient prove nothing.
+            return w, bool(unmet.max() <= 1e-6 * problem.scaled_top + noise and noise < problem.scaled_top)
         entering[excess.argmax()] = np.sign(pull[excess.argmax()])
     return w, False
 
