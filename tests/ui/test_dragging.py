@@ -220,8 +220,15 @@ def test_undos_and_redos_pressed_while_a_table_loads_all_count(window):
         assert session.history.future == visited[:place:-1]
 
 
-def test_shortened_indicators_of_one_category_stay_distinct(window):
-    question = "Q7. How satisfied were you with the service"
-    labels = [elided(window.theme, f"{question}=Very {level}", 130) for level in ("satisfied", "dissatisfied")]
-    assert labels[0] != labels[1]
-    assert all(label.startswith("Q7") and text_width(window.theme, label) <= 131 for label in labels)
+@pytest.mark.parametrize("width", [70, 90, 130])
+@pytest.mark.parametrize(
+    "names",
+    [
+        tuple(f"Q7. How satisfied were you=Very {level}" for level in ("satisfied", "dissatisfied")),
+        tuple(f"concentration_at_{hour}_hours_after_the_dose" for hour in (12, 24, 48)),
+    ],
+)
+def test_shortened_names_stay_distinct(window, names, width):
+    labels = [elided(window.theme, name, width, among=names) for name in names]
+    assert len(set(labels)) == len(names)
+    assert all(label[0] == names[0][0] and text_width(window.theme, label) <= width + 1 for label in labels)

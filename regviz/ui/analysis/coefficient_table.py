@@ -107,7 +107,8 @@ class CoefficientPainter(QStyledItemDelegate):
             text, bold = rows.text(row, column), j == frame.selected and column == NAME
             painter.setFont(theme.font(bold=bold))
             painter.setPen(theme.colour("quiet" if j is not None and rows.part.found.zero[j] else "ink"))
-            painter.drawText(box, RIGHT if column else LEFT, elided(theme, text, box.width(), bold=bold))
+            siblings = tuple(rows.part.found.names[max(j - 10, 0) : j + 10]) if j is not None and not column else ()
+            painter.drawText(box, RIGHT if column else LEFT, elided(theme, text, box.width(), 1.0, bold, siblings))
         elif j is not None:
             middle, length = box.center().x(), rows.part.found.standardised[j] / rows.largest * box.width() / 2
             painter.fillRect(QRectF(middle - 0.5, box.top(), 1, box.height()), theme.colour("rule"))

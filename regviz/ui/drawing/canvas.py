@@ -108,17 +108,31 @@ def text_width(theme: Theme, text: str, scale: float = 1.0, bold: bool = False) 
     return _advance(text, round(theme.size * scale), bold)
 
 
-def elided(theme: Theme, text: str, width: float, scale: float = 1.0, bold: bool = False) -> str:
+def elided(
+    theme: Theme, text: str, width: float, scale: float = 1.0, bold: bool = False, among: tuple[str, ...] = ()
+) -> str:
+    """`text`, shortened to fit. Where that would hide how it differs from one `among` the others, that part is kept."""
     if text_width(theme, text, scale, bold) <= width:
         return text
-    metrics, middle = _metrics(round(theme.size * scale), bold), Qt.TextElideMode.ElideMiddle
+    pixels = round(theme.size * scale)
+    short = _shortened(text, width, pixels, bold)
+    twins = [other for other in among if other != text and _shortened(other, width, pixels, bold) == short]
+    if not twins:
+        return short
+    shared = next(k for k in range(len(text) + 1) if any(other[k : k + 1] != text[k : k + 1] for other in twins))
+    start = max(*(text.rfind(mark, 0, shared) + 1 for mark in " _.=-"), shared - 3)
+    return _metrics(pixels, bold).elidedText(f"{text[:3]}…{text[start:]}", Qt.TextElideMode.ElideRight, width)
+
+
+@lru_cache(maxsize=4096)
+def _shortened(text: str, width: float, pixels: int, bold: bool) -> str:
+    metrics, middle = _metrics(pixels, bold), Qt.TextElideMode.ElideMiddle
     column, _, level = text.rpartition("=")
     if not column or level.startswith(" "):
         return metrics.elidedText(text, middle, width)
     # A category's indicators differ only in their levels, so those get most of the room.
-    column = metrics.elidedText(
-        column, Qt.TextElideMode.ElideRight, max(width - metrics.horizontalAdvance(f"={level}"), 0.25 * width)
-    )
+    room = max(width - metrics.horizontalAdvance(f"={level}"), 0.25 * width)
+    column = metrics.elidedText(column, Qt.TextElideMode.ElideRight, room)
     return f"{column}={metrics.elidedText(level, middle, width - metrics.horizontalAdvance(f'{column}='))}"
 
 

@@ -152,11 +152,17 @@ class EndNames(Mark):
         names = sorted(self.names[: int(rect.height() / row)], key=lambda name: -name[1])
         ends = [min(max(canvas.scale[1] * name[1] + canvas.offset[1], rect.top()), rect.bottom()) for name in names]
         places = spread(ends, row, rect.top() + row / 2, rect.bottom() - row / 2)
-        tie = 1.3 * theme.size
+        tie, among = 1.3 * theme.size, tuple(name[0] for name in names)
         for (text, _, colour, bold), end, place in zip(names, ends, places, strict=True):
             canvas.stroke(np.array([[rect.left() - tie + 3, place], [rect.left() - 2, end]]), colour, 0)
             canvas.text(
-                rect.left() - tie, place, elided(theme, text, self.gutter - tie, 0.95, bold), colour, 1, 0.95, bold
+                rect.left() - tie,
+                place,
+                elided(theme, text, self.gutter - tie, 0.95, bold, among),
+                colour,
+                1,
+                0.95,
+                bold,
             )
 
 

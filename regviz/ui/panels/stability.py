@@ -43,7 +43,7 @@ class Bars(Mark):
             y, length, bold = rect.top() + (place + 0.5) * step, canvas.scale[0] * bar.share, bar == self.part.selected
             colour = theme.tint(self.part.role, 0.85) if bar.in_fit else theme.tint("quiet", 0.45)
             canvas.painter.fillRect(QRectF(rect.left(), y - 0.34 * step, length, 0.68 * step), theme.colour(colour))
-            name = elided(theme, bar.name, self.gutter - 6, 0.95, bold)
+            name = elided(theme, bar.name, self.gutter - 6, 0.95, bold, tuple(other.name for other in bars))
             canvas.text(rect.left() - 6, y, name, "ink" if bar.in_fit or bold else "quiet", 1, 0.95, bold)
             canvas.text(rect.left() + length + 4, y, f"{bar.share:.0%}", "quiet", 0, TICK_SCALE)
 
