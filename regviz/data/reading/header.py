@@ -11,6 +11,7 @@ from regviz.data.limits import check_shape
 from regviz.data.reading.body import place
 from regviz.data.reading.cells import DATE, EMPTY, VAGUE, WORD, Cells
 from regviz.data.reading.grid import Grid, Indices
+from regviz.data.reading.remarks import NO_ANSWER
 from regviz.data.table import quoted
 from regviz.errors import InputError
 
@@ -20,7 +21,7 @@ UNIT = (
     r"[kcmµμnd]?(?:g|m|l|L|s|W|Wh|J|V|Pa|Hz|mol)[²³23]?(?:/\w+[²³]?)?|°[CF]?|deg ?[CF]?|min|hr?s?|yrs?|years?|days?"
     r"|lbs?|oz|ft|in|mi|mph|mpg|ppm|ppb|bpm|kcal|mmHg|hPa|bar|psi|hp|cc|rpm|dB|[KMGT]B"
 )
-_UNITS_CELL = re.compile(rf"[(\[].*[)\]]|{UNIT}|[-%$€£1KN]|USD|EUR|units?|count")
+UNITS_CELL = re.compile(rf"[(\[].*[)\]]|{UNIT}|[-%$€£1KN]|USD|EUR|units?|count")
 
 
 class Header(NamedTuple):
@@ -73,6 +74,8 @@ class _Head:
         lower = cells.styles[:, max(len(rows) // 3, min(1, len(rows) - 1)) :]
         self.numeric = (lower >= DATE).sum(axis=1) > (lower == WORD).sum(axis=1)
         self.words = np.isin(cells.styles[self.numeric], (WORD, VAGUE)).sum(axis=0)
+        for index in np.flatnonzero(self.words)[:20]:
+            self.words[index] *= not self._has_no_answers(index)
         self.numbers = (cells.styles[self.numeric] >= DATE).sum(axis=0)
         self.filled = (cells.styles != EMPTY).sum(axis=0)
         self.usual = float(np.median(self.filled))
@@ -107,7 +110,20 @@ class _Head:
         if index == len(self.rows) or not self.numeric.any() or self.numbers[index] > self.words[index]:
             return False
         values = self.cells.values[self.numeric, index]
+        texts = set(self.grid.row(self.rows[index])) - {"", "-"}
+        # Dashes for numbers, beside a name or a level, are a row of data.
+        if texts and not self.words[index] and not self.numbers[index]:
+            units = all(UNITS_CELL.fullmatch(text) for text in texts) and not self._recurs(index)
+            if not units and (self.cells.styles[self.numeric, index] != EMPTY).any():
+                return False
         return bool((np.isnan(values) | (values == 1)).all()) and self._is_units(index)
+
+    def _has_no_answers(self, index: int) -> bool:
+        """Whether the words that stand for numbers in a row are all like "refused", which no column is called."""
+        texts = self.grid.row(self.rows[index])
+        columns = np.flatnonzero(self.numeric & np.isin(self.cells.styles[:, index], (WORD, VAGUE)))
+        in_header = index == 0 and len({texts[column] for column in columns}) == len(columns)
+        return not in_header and all(re.match(NO_ANSWER, texts[column]) for column in columns)
 
     def _after_preamble(self, wordy: NDArray[np.bool_]) -> int:
         """Skip "key, value" lines that a blank line sets apart from a header."""
@@ -147,7 +163,7 @@ class _Head:
 
     def _is_units(self, index: int) -> bool:
         texts = [text for text in self.grid.row(self.rows[index]) if text]
-        return sum(bool(_UNITS_CELL.fullmatch(text)) for text in texts) > len(texts) / 2
+        return sum(bool(UNITS_CELL.fullmatch(text)) for text in texts) > len(texts) / 2
 
     def _is_names_among_numbers(self, index: int, alone: bool) -> bool:
         """A header may be mostly numbers (years, wavelengths, 0 1 2), or sit above columns of words alone."""

@@ -4,14 +4,17 @@ import re
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from regviz.data.reading.body import Body
 from regviz.data.reading.cells import BOUND, DATE, MISSING, PADDED, PLAIN, STYLES, VAGUE, WORD, classify
 from regviz.data.reading.header import UNIT
+from regviz.data.reading.open_ends import read_open_ends
 from regviz.data.table import Kind, listed, quoted
 
 FEW_NUMBERS = 12
 """Up to this many distinct numbers, mixed with words, may be the levels of a category: 0, 1, 2, 3+."""
+FEW_ROWS = 100
 STRAYS = (BOUND, WORD, DATE)
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "AF", "OC", "ZA"}
 _WITH_UNIT = re.compile(
@@ -37,20 +40,42 @@ def guess_kind(body: Body, index: int, name: str, count: list[int]) -> Kind:
         return "number"
     if count[DATE] > numbers + count[WORD]:
         return "date"
+    distinct = np.unique(values[styles >= PLAIN])
+    # Read even in a category, whose texts stay as they are: the column may be wanted as numbers.
+    ends = read_open_ends(body, index, distinct) if numbers or len(styles) <= FEW_ROWS else np.array([], np.intp)
+    if ends.size:
+        count[:] = np.bincount(styles, minlength=STYLES).tolist()
     if not numbers:
         return "category"
-    words = body.texts[index].filter(pl.Series(np.isin(styles, STRAYS)))
-    distinct, spellings = np.unique(values[styles >= PLAIN]), words.n_unique()
-    if strays == count[BOUND] and ((distinct % 1).any() or not words.str.contains(r"\d").any()):
+    strays -= len(ends)
+    seldom_repeat = len(distinct) > max(3, 0.7 * numbers)
+    if strays and not _words_are_strays(body, index, distinct, numbers + len(ends), seldom_repeat):
+        if numbers > strays:
+            where = strays_of(body, index)
+            body.notes.append(f"{quoted(name)} mixes numbers with {where}, so it was not read as numbers.")
+        return "category"
+    if not ends.size:
         return "number"
+    first = f"{quoted(body.texts[index][int(ends[0])])} ({body.place(ends[0])})"
+    if len(distinct) > FEW_NUMBERS or seldom_repeat:
+        body.notes.append(f"In {quoted(name)}, open ends were read as their limit: {first} as {values[ends[0]]:.0f}.")
+        return "number"
+    body.notes.append(f"{quoted(name)} has the open end {first}, so it was read as a category.")
+    if strays:
+        body.notes.append(f"In {quoted(name)}, words among the numbers became missing: {strays_of(body, index)}.")
+        styles[np.isin(styles, STRAYS)] = MISSING
+    return "category"
+
+
+def _words_are_strays(body: Body, index: int, distinct: NDArray[np.float64], numbers: int, seldom_repeat: bool) -> bool:
+    styles = body.cells.styles[index]
+    words = body.texts[index].filter(pl.Series(np.isin(styles, STRAYS)))
+    strays, spellings = len(words), words.n_unique()
+    if strays == (styles == BOUND).sum() and ((distinct % 1).any() or not words.str.contains(r"\d").any()):
+        return True
     if len(distinct) > FEW_NUMBERS:
-        is_number = spellings <= 3 or strays <= numbers / 4 or (strays < numbers and spellings <= FEW_NUMBERS)
-    else:
-        seldom_repeat = len(distinct) > max(3, 0.7 * numbers)
-        is_number = numbers >= strays and (strays <= max(1, numbers / 20) or seldom_repeat)
-    if not is_number and numbers > strays:
-        body.notes.append(f"{quoted(name)} mixes numbers with {strays_of(body, index)}, so it was not read as numbers.")
-    return "number" if is_number else "category"
+        return spellings <= 3 or strays <= numbers / 4 or (strays < numbers and spellings <= FEW_NUMBERS)
+    return numbers >= strays and (strays <= max(1, numbers / 20) or seldom_repeat)
 
 
 def strays_of(body: Body, index: int) -> str:

@@ -8,17 +8,19 @@ from regviz.data.limits import check_shape
 from regviz.data.options import SPACES, Question, ReadOptions
 from regviz.data.reading.blocks import portion
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import BOUND, DATE, EMPTY, MISSING, PADDED, PLAIN, WORD
+from regviz.data.reading.cells import BOUND, DATE, MISSING, PADDED, PLAIN, WORD
 from regviz.data.reading.grid import Grid, Indices, Scan
 from regviz.data.reading.header import Header, tidy, unique_names
+from regviz.data.reading.remarks import remark_rows
 from regviz.data.reading.shifts import blank_shifted_rows
+from regviz.data.reading.subtotals import fill_group_labels
 from regviz.data.reading.totals import total_rows
 from regviz.data.table import counted, listed, quoted
 from regviz.errors import InputError, Progress
 
 Mask = NDArray[np.bool_]
-FOOT_ROWS = 200
 REMARK = "text that is not data"
+TOTAL = "a total or summary of other rows"
 
 
 def read_body(
@@ -48,17 +50,11 @@ def read_body(
     texts = grid.texts(rows, columns, portion(progress, 0.85, 0.95))
     body.texts = dict(zip(columns.tolist(), texts, strict=True))
 
-    kept = scan.reach > 0
+    kept, totals = scan.reach > 0, rows[:0]
     for reason, find in (
         ("a repeat of the header", lambda: _repeated_headers(body, header)),
-        (
-            REMARK,
-            lambda: (
-                _comments(body, numeric)
-                | _remarks(scan, numeric, np.flatnonzero(numeric & (counts[:, WORD] > 0)), kept)
-            ),
-        ),
-        ("a total or summary of other rows", lambda: total_rows(body, numeric, kept)),
+        (REMARK, lambda: remark_rows(body, scan, numeric, np.flatnonzero(numeric & (counts[:, WORD] > 0)), kept)),
+        (TOTAL, lambda: total_rows(body, numeric, kept)),
     ):
         progress(0.95)
         if (found := np.flatnonzero(find() & kept)).size:
@@ -67,6 +63,7 @@ def read_body(
             text = quoted(" ".join(grid.row(rows[found[0]])).strip())
             body.notes.append(f"Skipped {body.place(found)}: {reason} ({text}).")
             kept[found] = False
+            totals = found if reason == TOTAL else totals
     if (overlong := np.flatnonzero(_overlong(scan, names, kept))).size:
         if not options.skip_bad_rows:
             raise _too_many_fields(body, overlong, grid.row(rows[overlong[0]]), kept.sum(), options)
@@ -75,6 +72,8 @@ def read_body(
     progress(0.98)
     shifted = blank_shifted_rows(body, scan, counts, kept, aligned=separator == SPACES, skip=options.skip_bad_rows)
     kept[shifted] &= not options.skip_bad_rows
+    if totals.size > 1:
+        fill_group_labels(body, totals, kept)
     body.keep(kept)
     return body
 
@@ -106,50 +105,6 @@ def _repeated_headers(body: Body, header: Header) -> Mask:
             if not all(np.isnan(value) or f"{value:g}" == name for value, name in zip(values, body.names, strict=True)):
                 return np.zeros(len(body.lines), bool)
     return np.asarray(same) >= len(named)
-
-
-def _comments(body: Body, numeric: Mask) -> Mask:
-    """Lines that begin with #. Among words it takes a space too, since #1 or #ff0000 may be a value."""
-    if 0 not in body.texts:
-        return np.zeros(len(body.lines), bool)
-    marked = body.texts[0].str.starts_with("#" if numeric[0] else "# ").to_numpy() & (body.cells.styles[0] == WORD)
-    return marked & (marked.mean() < 0.5)
-
-
-def _remarks(scan: Scan, numeric: Mask, worded_numbers: Indices, kept: Mask) -> Mask:
-    """Titles and footers: rows that begin with a word, and have none of the shape of the others."""
-    styles = scan.cells.styles
-    found = np.zeros(len(kept), bool)
-    if not kept.any():
-        return found
-    # Most rows are plainly data: they have numbers, and those only where numbers belong.
-    suspect = (styles.max(axis=0) < PLAIN) | (styles[~numeric].max(axis=0, initial=0) >= PLAIN)
-    for column in worded_numbers:
-        suspect |= styles[column] == WORD
-    suspect[np.flatnonzero(kept)[-FOOT_ROWS:]] = True
-    rows = np.flatnonzero(kept & suspect)
-    cells = styles[:, rows]
-    filled = (cells != EMPTY).sum(axis=0)
-    first = (cells != EMPTY).argmax(axis=0)
-    begins_with_word = cells[first, np.arange(len(rows))] == WORD
-    numbers, misplaced = (cells[numeric] >= PLAIN).sum(axis=0), (cells[numeric] == WORD).sum(axis=0)
-    usual = np.median(scan.reach[kept])
-    short = scan.fields[rows] < usual
-    sparse = (filled <= usual / 2) & (scan.reach[rows] <= first + filled)
-    prose = (misplaced > 1) & (misplaced > 2 * numbers)
-    out_of_place = short | numeric[first]
-    found[rows] = begins_with_word & (numbers == 0) & (prose | (sparse & out_of_place))
-    # Below the data, a remark may hold a number ("Source: survey, 2024") or stand in a column of words.
-    footer = np.zeros(len(kept), bool)
-    brief = (
-        ((filled == 1) & (usual > 2))
-        | ((filled == 2) & short & (usual > 3))
-        | (((filled == 2) | sparse) & numeric[first])
-    )
-    footer[rows] = begins_with_word & (prose | brief)
-    data = np.flatnonzero(kept & ~footer & ~found)
-    found[data[-1] + 1 if data.size else len(found) :] = True
-    return found
 
 
 def _refuse_second_table(body: Body, remarks: Indices, kept: Mask, numeric: Mask, options: ReadOptions) -> None:

@@ -1,11 +1,14 @@
 """Rows that sum up other rows, and would be fitted as huge outliers."""
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
+from regviz.data.reading import arithmetic
+from regviz.data.reading.arithmetic import CONVINCING
 from regviz.data.reading.blocks import matching
 from regviz.data.reading.body import Body
+from regviz.data.reading.cells import EMPTY
+from regviz.data.reading.subtotals import LABEL_COLUMNS, subtotal_rows
 
 _TOTAL = (
     r"(?i)^(?:(?:grand |sub-? ?)?(?:totals?|totaal|totale|totaux)|sum|summe|suma|somme|gesamt|итого|合计|合計)\s*:?$"
@@ -13,27 +16,26 @@ _TOTAL = (
 _SUBTOTAL = r"(?i)^(?:sub-? ?|grand )totals?\b"
 _STATISTIC = r"(?i)^(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|sd|st\.? ?dev|std|count|mittelwert)\.?:?$"
 LAST_ROWS = 8
-LABEL_COLUMNS = 12
 
 
 def total_rows(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """A label alone is not enough where it could be a category, as "Average" is among ratings."""
-    found = np.zeros(len(kept), bool)
-    rows = np.flatnonzero(kept)
+    found = subtotal_rows(body, kept)
+    rows = np.flatnonzero(kept & ~found)
     if len(rows) < 3:
         return found
     statistics = np.zeros(len(kept), bool)
     for index, texts in list(body.texts.items())[:LABEL_COLUMNS]:
         if not matching(texts, f"{_TOTAL}|{_SUBTOTAL}|{_STATISTIC}").any():
             continue
-        totals = texts.str.contains(_TOTAL).to_numpy() & kept
+        totals = texts.str.contains(_TOTAL).to_numpy() & kept & ~found
         named = texts.str.contains(_STATISTIC).to_numpy() & kept
         found |= texts.str.contains(_SUBTOTAL).to_numpy()
         if numeric[index]:
             found |= totals | named
             continue
         if totals.sum() == 1 and totals[[rows[0], *rows[-LAST_ROWS:]]].any():
-            found |= totals & (not _is_a_level(body, texts, rows, int(totals.argmax())))
+            found |= totals & _stands_apart(body, rows, int(totals.argmax()))
         if not named[rows[:-LAST_ROWS]].any():
             statistics |= named
     # A block of statistics at the foot counts once one of its rows is seen to be true.
@@ -44,18 +46,73 @@ def total_rows(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) 
     if any(_sums_up(body, rows[:end], row, mean=True) for row in rows[end:][:LAST_ROWS]):
         found[rows[end:]] = True
     elif len(rows) > 5:
-        found[_unlabelled_totals(body, rows, numeric)] = True
+        found[_statistics_at_an_end(body, rows)] = True
+        found[_unlabelled_totals(body, rows[~found[rows]], numeric)] = True
     return found
 
 
-def _is_a_level(body: Body, labels: pl.Series, rows: NDArray[np.intp], row: int) -> bool:
-    """ "Total" beside "Partial": the other labels repeat, and the row's numbers are like any others."""
-    others = rows[rows != row][:1000]
-    if labels.gather(others).n_unique() > len(others) / 2 or _sums_up(body, rows[rows != row], row, mean=True):
+def _stands_apart(body: Body, rows: NDArray[np.intp], row: int) -> bool:
+    """Whether a "Total" that may not add up is still unlike the rows of data, as a company of that name is not."""
+    others = rows[rows != row]
+    after_gap = row > rows[0] and (np.diff(body.lines[rows[rows <= row][-4:]]) > 1).tolist() == [False, False, True]
+    always_filled = (body.cells.styles[:200, others[:1000]] != EMPTY).all(axis=1)
+    if after_gap or (body.cells.styles[:200, row][always_filled] == EMPTY).any():
+        return True
+    columns = arithmetic.number_columns(body, np.array([row]))
+    cells, sample = body.cells.values[columns, row], arithmetic.sample_of(body, columns, others)
+    # It may cover rows that are not listed, or hold rates beside its sums.
+    sums = arithmetic.running_sums(body, columns, others, np.array([len(others)]))[0][:, 0]
+    towers = (cells >= 0.9 * sums) & (cells > 1.5 * np.fmax.reduce(np.abs(sample), axis=1))
+    return bool(towers.any()) or any(_sums_up(body, others, row, mean) for mean in (False, True))
+
+
+@np.errstate(all="ignore")
+def _statistics_at_an_end(body: Body, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """A block of means, standard deviations and the like at the foot or the head, whatever its labels."""
+    sizes = np.arange(min(LAST_ROWS, len(rows) - 4), 0, -1)
+    columns = arithmetic.number_columns(body, rows[-LAST_ROWS:])
+    stops = np.concatenate([sizes, len(rows) - sizes, [len(rows)]])
+    sums, counts = arithmetic.running_sums(body, columns, rows, stops)
+    sample = arithmetic.sample_of(body, columns, rows[sizes[0] : -sizes[0]] if len(rows) > 50 else rows)
+    for index, size in enumerate(sizes):
+        foot = [each[:, [len(sizes) + index]] for each in (sums, counts)]
+        head = [each[:, [-1]] - each[:, [index]] for each in (sums, counts)]
+        for ordered, (total, parts) in ((rows, foot), (rows[::-1], head)):
+            block, data = ordered[-size:], ordered[:-size]
+            cells = body.cells.values[np.ix_(columns, block)]
+            apart = abs(body.lines[block[0]] - body.lines[data[-1]]) > 1
+            # Sums and means are cheap, and the other figures are computed only when one of those is there.
+            errors = arithmetic.error_within(cells, np.stack([total, total / parts]), arithmetic.rounding(cells))
+            glance = arithmetic.agreement(cells, errors.min(axis=0), sample)
+            if (apart or (glance.most & (glance.digits >= CONVINCING)).any()) and _are_statistics(
+                cells, body.cells.values[np.ix_(columns, data)], apart
+            ):
+                return block
+    return rows[:0]
+
+
+def _are_statistics(cells: NDArray[np.float64], data: NDArray[np.float64], apart: bool) -> bool:
+    """Whether each row of `cells` is a statistic of `data`. Both are (columns, rows)."""
+    usable = (~np.isnan(data)).sum(axis=1) > 1
+    if not usable.any():
         return False
-    values = body.cells.values[:200]
-    highest = np.fmax.reduce(values[:, others], axis=1)
-    return bool((np.isnan(highest) | (values[:, row] <= highest)).all())
+    cells, data = cells[usable], data[usable]
+    count, sd, mean = (~np.isnan(data)).sum(axis=1), np.nanstd(data, axis=1, ddof=1), np.nanmean(data, axis=1)
+    computed = [mean, mean * count, sd, sd**2, sd / np.sqrt(count), np.nanstd(data, axis=1), count]
+    low, *quartiles, high = np.nanquantile(data, [0, 0.25, 0.5, 0.75, 1], axis=1)
+    centre_point = (cells == (low + high)[:, None] / 2) & (cells == mean[:, None])  # a run of a designed experiment
+    results = [
+        arithmetic.agreement(
+            cells, arithmetic.error_within(cells, figure[:, None], arithmetic.rounding(cells)), data, centre_point
+        )
+        for figure in (*computed, low, *quartiles, high)
+    ]
+    sound = np.array([result.most if apart else result.every for result in results])
+    # A row of data may well hold the least or the middle values, so those prove nothing.
+    digits = (sound * [result.digits for result in results])[: len(computed)].max(axis=0).sum()
+    if apart:
+        return bool(digits >= CONVINCING and sound.any(axis=0).mean() >= 0.5 and sound[:, 0].any())
+    return bool(digits >= 2 * CONVINCING and sound.any(axis=0).all())
 
 
 def _unlabelled_totals(body: Body, rows: NDArray[np.intp], numeric: NDArray[np.bool_]) -> list[int]:
@@ -67,6 +124,8 @@ def _unlabelled_totals(body: Body, rows: NDArray[np.intp], numeric: NDArray[np.b
         alone = np.isnan(cells).sum() == len(cells) - 1 > 0
         return _sums_up(body, others, row, mean=False, least=1 if alone else 2)
 
+    if len(rows) <= 5:
+        return []
     if is_total(rows[:-1], rows[-1]) and not _sums_up(body, rows[:-2], rows[-2], mean=False):  # or else it doubles
         return [rows[-1]]
     for total, mean in (rows[-2:], rows[:-3:-1]):

@@ -1,0 +1,118 @@
+"""Subtotals and statistics are skipped when they add up, and rows that only look like them are kept."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+RNG = np.random.default_rng(3)
+SALES = pd.DataFrame(
+    {
+        "region": np.repeat(["East", "North", "South", "West"], [8, 12, 1, 8]),
+        "units": RNG.integers(20, 70, 29),
+        "profit": RNG.normal(5, 20, 29).round(2),
+        "sales": RNG.normal(50, 10, 29).round(2),
+    }
+)
+NUMBERS = ["units", "profit", "sales"]
+
+
+def line(label, values):
+    return ",".join([label, *(f"{value:.10g}" for value in values)]) + "\n"
+
+
+def lines(frame):
+    return frame.to_csv(index=False, header=False)
+
+
+def report(label, figure="sum", above=False, frame=SALES, grand=None):
+    text = ""
+    for name, group in frame.groupby("region", sort=False):
+        summary = line(label.format(name), group[NUMBERS].agg(figure).round(2))
+        text += summary + lines(group) if above else lines(group) + summary
+    return "region,units,profit,sales\n" + text + (line(grand, frame[NUMBERS].agg(figure).round(2)) if grand else "")
+
+
+@pytest.mark.parametrize("grand", [None, "Grand Total", "Total"])
+@pytest.mark.parametrize("above", [False, True])
+@pytest.mark.parametrize(
+    ("label", "figure"),
+    [
+        *((label, "sum") for label in ["{} Total", "Total", "Total for {}", "{} Ergebnis", "Sum:", "All", "", "{}"]),
+        *((label, "mean") for label in ["{} Average", "Mean", "{} Total"]),
+    ],
+)
+def test_subtotals(read, cells, label, figure, above, grand):
+    assert cells(read(report(label, figure, above, grand=grand))) == SALES.to_dict("list")
+
+
+def test_a_pivot_table_names_each_group_once(read, cells):
+    text = "year,region,units,profit,sales\n"
+    for year in (2020, 2021):
+        for index, (name, group) in enumerate(SALES.groupby("region")):
+            rows = [line(",", row) for row in group[NUMBERS].to_numpy()]
+            rows[0] = f"{'' if index else year},{name}{rows[0][1:]}"
+            text += "".join(rows) + line(f",{name} Total", group[NUMBERS].sum())
+        text += line(f"{year} Total,", SALES[NUMBERS].sum())
+    text += line("Grand Total,", 2 * SALES[NUMBERS].sum())
+    assert cells(read(text)) == {"year": [2020] * 29 + [2021] * 29, **pd.concat([SALES, SALES]).to_dict("list")}
+
+
+def test_a_compact_pivot_table_has_its_sums_above_their_groups(read, cells):
+    half = report("{}", above=True).split("\n", 1)[1]
+    halves = [line("2020", SALES[NUMBERS].sum()) + half, line("2021", 2 * SALES[NUMBERS].sum()) + half + half]
+    text = "Row Labels,units,profit,sales\n" + "".join(halves) + line("Grand Total", 3 * SALES[NUMBERS].sum())
+    assert cells(read(text))["sales"] == SALES.sales.tolist() * 3
+
+
+def test_subtotals_beside_a_year_and_a_rate(read, cells):
+    text = "region,year,sales,share\n"
+    for name, group in SALES.groupby("region"):
+        text += "".join(line(name, [2020, sales, sales / 97]) for sales in group.sales)
+        text += line("Total", [2020, group.sales.sum(), group.sales.max() / 97])
+    assert cells(read(text))["sales"] == SALES.sales.tolist()
+
+
+@pytest.mark.parametrize("row", [0, 3, 27, 28])
+@pytest.mark.parametrize("name", ["Total", "Total Energies", "Average"])
+def test_a_company_of_that_name_is_data(read, cells, name, row):
+    firms = SALES.assign(region=[name if index == row else f"Firm {index}" for index in range(29)])
+    assert cells(read(firms.to_csv(index=False))) == firms.to_dict("list")
+
+
+def test_a_company_among_subtotals(read, cells):
+    text = report("{} Total").replace("East,", "Total,", 1)
+    assert cells(read(text))["sales"] == SALES.sales.tolist()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_level_called_total_is_data(read, seed):
+    rng = np.random.default_rng(seed)
+    rows = int(rng.choice([9, 30, 300]))
+    cycle = np.arange(rows) % 3
+    columns = [cycle + 1, np.arange(rows) // 3, rng.integers(0, 2, rows), rng.integers(1, 6, rows)]
+    frame = pd.DataFrame({f"x{index}": columns[index] for index in rng.permutation(4)[: 1 + seed % 3]})
+    frame["surgery"] = np.where(cycle == 2 if seed % 2 else rng.random(rows) < 0.4, "Total", "Partial")
+    frame["y"] = rng.normal(50, 10, rows).round(1) if seed % 4 < 2 else rng.integers(0, 2, rows)
+    assert read(frame.to_csv(index=False)).rows == rows
+
+
+@pytest.mark.parametrize("gap", [[], [[]]])
+@pytest.mark.parametrize("decimals", [2, 12])
+@pytest.mark.parametrize(
+    "figures", ["mean std", "mean", "count mean std min median max", "sum mean sem", "min max mean"]
+)
+def test_statistics_without_labels(read, cells, workbook, figures, decimals, gap):
+    data = SALES[NUMBERS]
+    foot = data.agg(figures.split()).round(decimals).to_numpy().tolist()
+    assert cells(read(workbook(Data=[NUMBERS, *data.to_numpy().tolist(), *gap, *foot]))) == data.to_dict("list")
+
+
+def test_statistics_above_the_data(read, cells):
+    head = line("M", SALES[NUMBERS].mean()) + line("SD", SALES[NUMBERS].std())
+    assert cells(read("region,units,profit,sales\n" + head + "\n" + lines(SALES))) == SALES.to_dict("list")
+
+
+def test_rows_below_a_gap_and_a_centre_point_are_data(read):
+    assert read(SALES[:26].to_csv(index=False) + "\n" + lines(SALES[26:])).rows == 29
+    corners = "".join(f"{a},{b},{c}\n" for a in (100, 300) for b in (10.5, 90.5) for c in (1000, 2000))
+    assert read("a,b,c\n" + corners + "200,50.5,1500\n").rows == 9
