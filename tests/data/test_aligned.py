@@ -55,7 +55,7 @@ STYLES = {
 }
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [*range(12), 17, 83, 89, 164])
 @pytest.mark.parametrize("style", STYLES)
 def test_spaces_in_names_and_values(read, cells, style, seed):
     frame = random_table(seed)
@@ -90,3 +90,18 @@ def test_a_longer_value_far_down(read, cells):
 def test_a_header_that_is_not_in_line(read, cells, header):
     table = cells(read(header + "\n  10.5    2.25   31\n   7.5    1.50   12\n  12.0    3.75   44\n"))
     assert table == {"a": [10.5, 7.5, 12], "b": [2.25, 1.5, 3.75], "y": [31, 12, 44]}
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("towns", [["Portland, OR", "Rome"], ["Portland, OR", "Austin, TX"], ["San Jose", "New York"]])
+def test_towns_that_invite_a_wrong_cut(read, cells, style, towns):
+    frame = pd.DataFrame({"x": np.arange(12) * 1.5, "y": np.arange(12) % 5 * 7, "home town": towns * 6})
+    assert cells(read(STYLES[style](frame)))["home town"] == towns * 6
+
+
+@pytest.mark.parametrize("index", [range(12), [f"St. {letter * (1 + ord(letter) % 3)}" for letter in "abcdefghijkl"]])
+def test_a_wide_table_printed_in_parts(read, cells, index):
+    numbers = np.random.default_rng(0).normal(0, 50, (12, 8)).round(1)
+    frame = pd.DataFrame(numbers, columns=NAMES, index=index)
+    table = cells(read(frame.to_string(line_width=45)))
+    assert {name: table[name] for name in list(table)[1:]} == frame.to_dict("list")

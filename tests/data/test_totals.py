@@ -116,3 +116,8 @@ def test_rows_below_a_gap_and_a_centre_point_are_data(read):
     assert read(SALES[:26].to_csv(index=False) + "\n" + lines(SALES[26:])).rows == 29
     corners = "".join(f"{a},{b},{c}\n" for a in (100, 300) for b in (10.5, 90.5) for c in (1000, 2000))
     assert read("a,b,c\n" + corners + "200,50.5,1500\n").rows == 9
+
+
+def test_a_row_number_is_not_a_count(read):
+    rows = [f"{index},{index * 7 % 11}\n" for index in range(60)]
+    assert read("day,y\n" + "".join(rows[:58]) + "\n" + "".join(rows[58:])).rows == 60

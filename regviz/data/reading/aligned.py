@@ -20,10 +20,12 @@ from regviz.data.reading.strips import (
     cells_in,
     edges_of,
     ink_of,
+    inked,
     spans_of,
 )
 
 MAX_CHARACTERS = 300_000_000
+MAX_WRAPPED_LINES = 100_000
 TITLE_LINES = 30
 MANY_COLUMNS = 60
 Splitter = Callable[[pl.Series], pl.Series]
@@ -53,6 +55,30 @@ def split_at_gutters(records: pl.Series, by_words: Splitter) -> Splitter | None:
         return None
     layout = _find_layout(records, width, sure=regular)
     return _splitter(records, layout, by_words) if layout else None
+
+
+def join_wrapped(records: pl.Series) -> pl.Series:
+    """R and pandas print a wide table in parts, one below another, each with the names of the rows."""
+    if len(records) > MAX_WRAPPED_LINES:
+        return records
+    headers = np.flatnonzero(records.str.starts_with(" ").to_numpy())
+    height = int(headers[1]) if len(headers) > 1 else 0
+    if height < 3 or headers.tolist() != list(range(0, len(records), height)) or len(records) % height:
+        return records
+    parts = [records[start : start + height].str.strip_suffix("\\").to_list() for start in headers.tolist()]
+    # The names of the rows end before any part's first column begins.
+    for width in range(len(parts[0][0]) - len(parts[0][0].lstrip(" ")), 0, -1):
+        labels = [[line[:width] for line in part] for part in parts]
+        if all(each == labels[0] for each in labels) and all(label[-1:] == " " for label in labels[0]):
+            if len({part[0].strip() for part in parts}) < len(parts):
+                break  # one table, with its header on every page
+            ends = [max(map(len, part)) for part in parts]
+            pieces = [
+                [line[width - 1 :].ljust(end - width + 2) for line in part]
+                for part, end in zip(parts, ends, strict=True)
+            ]
+            return pl.Series(["".join(line) for line in zip(labels[0], *pieces, strict=True)])
+    return records
 
 
 def _differs_from_words(lines: pl.Series, layout: _Layout, by_words: Splitter) -> bool:
@@ -94,8 +120,10 @@ def _find_layout(lines: pl.Series, width: int, sure: bool) -> _Layout | None:
     if not borne_out and (sure or len(columns) < words / 2 or (len(columns) < words and padded.mean() <= 0.5)):
         return None
     cuts = [end + int(ink[:, end:start].sum(axis=0).argmin()) for (_, end), (start, _) in pairwise(columns)]
-    outside = ink[:, cuts].any(axis=1)
+    outside = inked(ink[:, cuts].T)
     outside[:header] = True
+    for (_, end), (start, _) in pairwise(columns):  # a footer may miss the cuts by chance, but not whole gutters
+        outside[rows[-1] + 1 :] |= ink[rows[-1] + 1 :, end:start].any(axis=1) & (start - end <= 2)
     return _Layout(cuts, np.flatnonzero(outside), bool(named))
 
 
@@ -113,7 +141,7 @@ def _rows_in_line(lines: pl.Series, ink: Mask) -> Indices:
         return rows
     core = rows[len(rows) // 3 : len(rows) - len(rows) // 3][:SAMPLE_LINES]
     ends = np.union1d(rows[:TITLE_LINES], rows[-TITLE_LINES:])
-    wordy = ends[_has_words_for_numbers(lines.gather(ends), lines.gather(core), ink[core].any(axis=0))]
+    wordy = ends[_has_words_for_numbers(lines.gather(ends), lines.gather(core), inked(ink[core]))]
     return np.delete(rows, np.searchsorted(rows, wordy))
 
 
@@ -131,7 +159,7 @@ def _has_words_for_numbers(lines: pl.Series, rows: pl.Series, body: Mask) -> Mas
 def _header_line(lines: pl.Series, ink: Mask, rows: Indices) -> int:
     """The line above `rows` that best fits their columns, or else the first of them."""
     first = int(rows[0])
-    body = ink[rows[: 10 * SAMPLE_LINES]].any(axis=0)
+    body = inked(ink[rows[: 10 * SAMPLE_LINES]])
     spans, sample = spans_of(body), lines.gather(rows[:SAMPLE_LINES])
     # Text may have a gap of its own below a name, but no name runs from one column of numbers into the next.
     numeric = [are_numbers(sample, span) for span in spans[:MANY_COLUMNS]]

@@ -74,6 +74,8 @@ def _candidates(sample: list[str]) -> list[str]:
         and "," not in bare[0]
     ):
         return [SPACES]
+    if candidates == [","] and "," not in bare[0] and len(words[0]) > 1 and _commas_are_prose(bare):
+        return [SPACES]
     if best == 0:
         return [SPACES] if sum(len(line) > 1 for line in words) > len(words) / 2 else [","]
     if candidates[0] == "\t" or (candidates[0] == "," and only_in_numbers):
@@ -84,6 +86,15 @@ def _candidates(sample: list[str]) -> list[str]:
         if aligned > len(bare) / 2 and not header_agrees:
             return [SPACES]
     return candidates
+
+
+def _commas_are_prose(lines: list[str]) -> bool:
+    """As in "Portland, OR" in aligned text: a space follows each, and numbers stand among the words between them."""
+    if any(re.search(r",[^ \d]|\d, +\d", line[:5000]) for line in lines):
+        return False
+    padded = sum("  " in line or len(line) == len(lines[0]) for line in lines)
+    runs = sum(any(_is_run_of_numbers(f"{field}  ") for field in line[:5000].split(", ")) for line in lines)
+    return min(padded, runs) > len(lines) / 2
 
 
 def _steadiness(counts: list[int]) -> float:

@@ -116,14 +116,15 @@ def _strip_unit(body: Body, index: int, name: str) -> bool:
     if bare > (len(rows) if found[1] else 0):
         return False
     unit = found[1] or found[2]
-    texts = body.texts[index].gather(rows)
     singular = unit.removesuffix("s") if len(unit) > 2 else unit
-    if len(singular) > 1:
-        texts = texts.str.strip_suffix(singular + "s")
-    cells = classify(texts.str.strip_suffix(singular))
-    understood = cells.styles >= PLAIN
-    if understood.mean() < 0.95:
-        return False
+    for some, least in ((rows[:FEW_ROWS], 0.2), (rows, 0.95)):  # a glance rules out a long column of addresses
+        texts = body.texts[index].gather(some)
+        if len(singular) > 1:
+            texts = texts.str.strip_suffix(singular + "s")
+        cells = classify(texts.str.strip_suffix(singular))
+        understood = cells.styles >= PLAIN
+        if understood.mean() < least:
+            return False
     body.cells.put((index, rows[understood]), cells.at(understood))
     body.units[index] = singular
     body.notes.append(f"{quoted(name)} was read as numbers, in {quoted(unit)}.")

@@ -21,6 +21,11 @@ def ink_of(lines: pl.Series, width: int) -> Mask:
     return np.frombuffer(text, np.uint8).reshape(len(lines), width + 1) > ord(" ")
 
 
+def inked(ink: Mask) -> Mask:
+    """The positions that have ink in any line."""
+    return np.asarray(ink.any(axis=0))
+
+
 def edges_of(ink: Mask) -> Mask:
     return np.diff(ink, prepend=False)
 
@@ -48,7 +53,7 @@ class Page:
 
     def columns(self) -> list[Span]:
         """The strips of ink, joined where the gap between two is only a space within a name or a value."""
-        body = self.rows.any(axis=0)
+        body = inked(self.rows)
         strips = spans_of(self.header | body)
         named = [self.is_named(strip) for strip in strips]
         filled = [body[start:end].any() for start, end in strips]
@@ -68,6 +73,10 @@ class Page:
                 sides = [side for side in sides if self._overflows(strips[side], strips[index])]
             if sides:
                 joined[max(index, sides[-1 if to_the_right else 0])] = True
+        for first, after in pairwise(np.flatnonzero(~joined).tolist()):
+            if not any(filled[first:after]):  # words of a long name that were joined only to each other
+                for at in (first, after):
+                    joined[at] |= 0 < at < len(strips) and self._is_space(self.header, strips[at - 1], strips[at])
         starts = np.flatnonzero(~joined)
         return [(strips[first][0], strips[after - 1][1]) for first, after in pairwise(starts)]
 
@@ -75,9 +84,7 @@ class Page:
         return bool(self.header[span[0] : span[1]].any())
 
     def is_flush(self, span: Span) -> bool:
-        name, values = (
-            np.flatnonzero(ink) for ink in (self.header[slice(*span)], self.rows[:, slice(*span)].any(axis=0))
-        )
+        name, values = (np.flatnonzero(ink) for ink in (self.header[slice(*span)], inked(self.rows[:, slice(*span)])))
         return bool(name.size and values.size and (name[0] == values[0] or name[-1] == values[-1]))
 
     def holds_several_numbers(self, span: Span) -> bool:
@@ -109,6 +116,9 @@ class Page:
 
     def _overflows(self, other: Span, part: Span) -> bool:
         """A name of two words, whose space happens to stand above that of its longer values."""
-        if not self._is_space(self.header, part, other) or self.rows[:, slice(*part)].any(axis=1).all():
+        if not self._is_space(self.header, part, other) or any(are_numbers(self.sample, at) for at in (part, other)):
             return False
-        return not (are_numbers(self.sample, part) or are_numbers(self.sample, other)) and self._continues(part, other)
+        own, others = cells_in(self.sample, part), cells_in(self.sample, other)
+        # Values all as long as each other leave no blanks, but their halves always come in the same pairs.
+        paired = 1 < own.n_unique() == others.n_unique() == (own + " " + others).n_unique() <= len(own) / 3
+        return ((own == "").any() or (paired and own.str.len_chars().min() != 1)) and self._continues(part, other)

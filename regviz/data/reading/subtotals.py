@@ -17,6 +17,8 @@ _WORDS = (
     "|(?:gesamt)?ergebnis|all|overall|mean|average|avg|mittelwert|moyenne|итого?|всего|合计|合計|小计|小計|汇总|集計"
 )
 _BEGINS, _ENDS = rf"(?i)^\W?({_WORDS})(?:[ :(_.-]|$)", rf"(?i)(?:^|[ (_-])({_WORDS})[:).]?$"
+_ANYWHERE = f"{_BEGINS}|{_ENDS}"
+END_ROWS = 1000
 LABEL_COLUMNS = 12
 LABEL_BYTES = 80
 FAMILIES = 6
@@ -61,6 +63,10 @@ def _families(body: Body, kept: Mask) -> list[Indices]:
     """Rows by the form of their label: "East Total" and "West Total" are one family, and "Total" another."""
     families: list[Indices] = []
     for texts in list(body.texts.values())[:LABEL_COLUMNS]:
+        # The first group or the last has its subtotal near an end, and in a long table most rows are not subtotals.
+        share = pl.concat([texts.head(END_ROWS), texts.tail(END_ROWS)]).str.contains(_ANYWHERE).to_numpy().mean()
+        if share == 0 or (share > 0.45 and len(texts) > 50 * END_ROWS):
+            continue
         short = kept & (texts.str.len_bytes() <= LABEL_BYTES).to_numpy()
         rows = np.flatnonzero(short & (matching(texts, _BEGINS) | matching(texts, _ENDS)))
         labels = texts.gather(rows).str.to_lowercase()

@@ -98,18 +98,19 @@ def _are_statistics(cells: NDArray[np.float64], data: NDArray[np.float64], apart
         return False
     cells, data = cells[usable], data[usable]
     count, sd, mean = (~np.isnan(data)).sum(axis=1), np.nanstd(data, axis=1, ddof=1), np.nanmean(data, axis=1)
-    computed = [mean, mean * count, sd, sd**2, sd / np.sqrt(count), np.nanstd(data, axis=1), count]
+    computed = [mean, mean * count, sd, sd**2, sd / np.sqrt(count), np.nanstd(data, axis=1)]
     low, *quartiles, high = np.nanquantile(data, [0, 0.25, 0.5, 0.75, 1], axis=1)
     centre_point = (cells == (low + high)[:, None] / 2) & (cells == mean[:, None])  # a run of a designed experiment
-    results = [
-        arithmetic.agreement(
-            cells, arithmetic.error_within(cells, figure[:, None], arithmetic.rounding(cells)), data, centre_point
-        )
-        for figure in (*computed, low, *quartiles, high)
-    ]
+    figures = np.array([*computed, count, low, *quartiles, high])
+    errors = arithmetic.error_within(cells, figures[..., None], arithmetic.rounding(cells))
+    results = [arithmetic.agreement(cells, each, data, centre_point) for each in errors]
     sound = np.array([result.most if apart else result.every for result in results])
-    # A row of data may well hold the least or the middle values, so those prove nothing.
-    digits = (sound * [result.digits for result in results])[: len(computed)].max(axis=0).sum()
+    sound &= np.isfinite(errors).sum(axis=1) > (~np.isnan(cells)).sum(axis=0) / 2
+    # A row of data may well hold the least or the middle values, or a row number, so those prove nothing.
+    proof = (sound * [result.digits for result in results])[: len(computed)]
+    if not proof[:2].any():
+        return False
+    digits = proof.max(axis=0).sum()
     if apart:
         return bool(digits >= CONVINCING and sound.any(axis=0).mean() >= 0.5 and sound[:, 0].any())
     return bool(digits >= 2 * CONVINCING and sound.any(axis=0).all())
