@@ -105,3 +105,9 @@ def test_a_wide_table_printed_in_parts(read, cells, index):
     frame = pd.DataFrame(numbers, columns=NAMES, index=index)
     table = cells(read(frame.to_string(line_width=45)))
     assert {name: table[name] for name in list(table)[1:]} == frame.to_dict("list")
+
+
+@pytest.mark.parametrize("header", ["\x1b[32m    city  x     y\x1b[0m", "    city\u00a0\u00a0x\u00a0\u00a0   y"])
+def test_a_header_from_a_terminal_or_a_web_page(read, cells, header):
+    text = header + "\nNew York 62    22\n    Oslo 51 1\u00a0250\nNew York 45    25\n"
+    assert cells(read(text)) == {"city": ["New York", "Oslo", "New York"], "x": [62, 51, 45], "y": [22, 1250, 25]}

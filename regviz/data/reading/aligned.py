@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from regviz.data.reading.grid import Indices
-from regviz.data.reading.header import UNITS_CELL
+from regviz.data.reading.header import COLOUR_CODE, UNITS_CELL
 from regviz.data.reading.remarks import NO_ANSWER
 from regviz.data.reading.strips import (
     NUMBER,
@@ -55,6 +55,17 @@ def split_at_gutters(records: pl.Series, by_words: Splitter) -> Splitter | None:
         return None
     layout = _find_layout(records, width, sure=regular)
     return _splitter(records, layout, by_words) if layout else None
+
+
+def as_displayed(records: pl.Series) -> pl.Series:
+    """Without a terminal's colour codes, and with spaces where a web page pads with no-break ones."""
+    head = records.head(SAMPLE_LINES)
+    if head.str.contains(COLOUR_CODE).any():
+        records = records.str.replace_all(COLOUR_CODE, "")
+    if head.str.contains("[ \u00a0]\u00a0|\u00a0 ").any():
+        thousands_kept = records.str.replace_all("(\\d)\u00a0(\\d{3})\\b", "${1}\u202f${2}")
+        records = thousands_kept.str.replace_all("\u00a0", " ", literal=True)
+    return records
 
 
 def join_wrapped(records: pl.Series) -> pl.Series:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from regviz.data.options import SPACES
-from regviz.data.reading.aligned import join_wrapped, split_at_gutters
+from regviz.data.reading.aligned import as_displayed, join_wrapped, split_at_gutters
 from regviz.data.reading.blocks import matching, portion, weight
 from regviz.data.reading.cells import PLAIN
 from regviz.data.reading.dialect import find_dialect
@@ -36,7 +36,7 @@ def text_grid(lines: pl.Series, name: str, separator: str | None, progress: Prog
     if dialect.backslash_escapes:
         records = records.str.replace_many(["\\\\", '\\"'], ["\\\\", '""'])
     if dialect.separator == SPACES:
-        records = join_wrapped(records)
+        records = join_wrapped(as_displayed(records))
         numbers = numbers[: len(records)]
         by_words = partial(split_at_spaces, quote=dialect.quote)
         split = split_at_gutters(records, by_words) or by_words

@@ -21,6 +21,7 @@ UNIT = (
     r"[kcmµμnd]?(?:g|m|l|L|s|W|Wh|J|V|Pa|Hz|mol)[²³23]?(?:/\w+[²³]?)?|°[CF]?|deg ?[CF]?|min|hr?s?|yrs?|years?|days?"
     r"|lbs?|oz|ft|in|mi|mph|mpg|ppm|ppb|bpm|kcal|mmHg|hPa|bar|psi|hp|cc|rpm|dB|[KMGT]B"
 )
+COLOUR_CODE = r"\x1b\[[0-9;]*m"
 UNITS_CELL = re.compile(rf"[(\[].*[)\]]|{UNIT}|[-%$€£1KN]|USD|EUR|units?|count")
 
 
@@ -208,7 +209,7 @@ def tidy(text: str) -> str:
     """One spelling for texts that look the same: composed accents, single spaces, no terminal colour codes."""
     if text.isascii() and text.isprintable() and " " not in text:
         return text
-    visible = text if text.isprintable() else re.sub(r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]", "", text)
+    visible = text if text.isprintable() else re.sub(rf"{COLOUR_CODE}|[\x00\u200b\ufeff]", "", text)
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
