@@ -6,7 +6,8 @@ Both libraries minimise  loss + l1·Σ|w| + ½·l2·Σw²,  where their squared 
     squared loss:   l1 = λ·mix / 2,   l2 = λ·(1 − mix)
     log-loss:       l1 = λ·mix,       l2 = 2λ·(1 − mix)
 
-Their iterative solvers crawl at a tiny λ, so a script gives them a fixed budget and ends with active-set Newton steps.
+Their iterative solvers crawl where J is nearly flat at the fit. Only there, a script gives them a fixed budget and ends
+with active-set Newton steps.
 
 Users' text enters a script only as a string literal, never as a name or in a comment.
 """
@@ -17,11 +18,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.data.code_python import python_script, regviz_script
+from regviz.data.code_python import MANY_FEATURES, python_script, regviz_script
 from regviz.data.code_r import r_script
 from regviz.data.exports import write_csv
 from regviz.data.files import PathLike
 from regviz.engine.penalties import Penalty
+from regviz.engine.problem import Problem
+from regviz.engine.row_losses import LogisticProblem
 from regviz.errors import InputError
 
 
@@ -47,6 +50,7 @@ def script(
     penalty: Penalty,
     lam: float,
     standardize: bool,
+    stubborn: bool,
 ) -> str:
     """A script that prints the intercept and coefficients in original units, one to a line.
 
@@ -60,7 +64,20 @@ def script(
     if mix is None:
         return regviz_script(path, names, target, loss, float(penalty.p), lam, standardize)
     write = r_script if language == "r" else python_script
-    return write(path, names, target, loss == "logistic", lam, mix, standardize)
+    return write(path, names, target, loss == "logistic", lam, mix, standardize, stubborn)
+
+
+def is_stubborn(problem: Problem, penalty: Penalty, lam: float, w: NDArray[np.float64], b: float) -> bool:
+    """Whether the libraries would be slow to reach this fit, going by J's least curvature among its non-zeros."""
+    used, logistic = np.flatnonzero(w), isinstance(problem, LogisticProblem)
+    if not 0 < len(used) <= MANY_FEATURES:
+        return logistic or len(used) > 0  # saga stops too early where every coefficient is 0.
+    unit, ridge = problem.unit[used], 2 * lam * (1 - penalty.form[0])
+    least = np.linalg.eigvalsh((problem.hessian(w, b, used) + ridge * np.eye(len(used))) / np.outer(unit, unit))[0]
+    if isinstance(problem, LogisticProblem) and (unit == 1).all():  # saga's step is set by the longest row.
+        least = min(least, 0.4 * least * problem.n_rows / np.einsum("ij,ij->i", problem.Z, problem.Z).max())
+    # Among collinear features, only λ moves the fit towards the ones that it should use.
+    return bool(least < 1e-3 or lam < 1e-4 * problem.lambda_top)
 
 
 def script_language(language: str, penalty: Penalty, lam: float) -> str:

@@ -49,8 +49,8 @@ for _ in range(12):
     score = model.fit(Z, score + (y - chance) / weight, sample_weight=weight).predict(Z)"""
 
 _FINISH = """
-# That is the fit to a few digits, unless lam is tiny and the features are collinear or separate two classes, where
-# scikit-learn could need hours. Newton steps on the nonzero weights finish it, and check that it is the minimum.
+# That is only near the fit: on these data, at this lam, scikit-learn could need hours for the last digits.
+# Newton steps on the nonzero weights finish it, and check that it is the minimum.
 A = np.column_stack([np.ones(n), Z])
 penalised = np.arange(len(w)) > 0
 l1, l2 = {strengths}
@@ -106,17 +106,27 @@ MANY_FEATURES = 1000
 
 
 def python_script(
-    path: str, names: Sequence[str], target: str, logistic: bool, lam: float, mix: float, standardize: bool
+    path: str,
+    names: Sequence[str],
+    target: str,
+    logistic: bool,
+    lam: float,
+    mix: float,
+    standardize: bool,
+    stubborn: bool,
 ) -> str:
-    model, fit = _classifier(lam, mix, standardize, len(names)) if logistic else _regressor(lam, mix)
-    iterative = lam > 0 and mix > 0
+    if logistic:
+        model, fit = _classifier(lam, mix, standardize, len(names), stubborn)
+    else:
+        model, fit = _regressor(lam, mix, stubborn)
+    unfinished = lam > 0 and mix > 0 and (stubborn or fit == _REWEIGHTED)
     l1, l2 = ("lam * mix", "2 * lam * (1 - mix)") if logistic else ("lam * mix / 2", "lam * (1 - mix)")
     finish = _FINISH.format(
         strengths=f"{l1} * penalised, {l2} * penalised", losses=_LOG_LOSSES if logistic else _SQUARED_LOSSES
     )
     return _FIT.format(
         loss="the mean log-loss" if logistic else "the mean squared error",
-        imports=(_QUIET_IMPORTS if iterative else _IMPORTS).format(model=model),
+        imports=(_QUIET_IMPORTS if unfinished else _IMPORTS).format(model=model),
         read=_read(path, names, target),
         lam=lam,
         mix=mix,
@@ -124,7 +134,7 @@ def python_script(
         x_scale="np.where(constant, 1.0, X.std(axis=0))" if standardize else "1.0",
         y_scale="y.std() or 1.0" if standardize and not logistic else "1.0",
         fit=fit,
-        finish=finish if iterative else "",
+        finish=finish if unfinished else "",
         show=_SHOW,
     )
 
@@ -146,8 +156,9 @@ def _read(path: str, names: Sequence[str], target: str) -> str:
     return _READ.format(path=path, target=str(target), names=listing)
 
 
-def _regressor(lam: float, mix: float) -> tuple[str, str]:
-    descent = "tol=1e-10, max_iter=10_000, precompute=n > Z.shape[1]"
+def _regressor(lam: float, mix: float, stubborn: bool) -> tuple[str, str]:
+    budget = "tol=1e-10, max_iter=10_000" if stubborn else "tol=1e-12, max_iter=10**6"
+    descent = f"{budget}, precompute=n > Z.shape[1]"
     if lam == 0:
         model, settings = "LinearRegression", "tol=1e-14"
     elif mix == 0:
@@ -159,16 +170,17 @@ def _regressor(lam: float, mix: float) -> tuple[str, str]:
     return model, f"model = {model}({settings})\nmodel.fit(Z, y / y_scale)"
 
 
-def _classifier(lam: float, mix: float, standardize: bool, features: int) -> tuple[str, str]:
+def _classifier(lam: float, mix: float, standardize: bool, features: int, stubborn: bool) -> tuple[str, str]:
     newton = f'solver="{"newton-cholesky" if features <= MANY_FEATURES else "newton-cg"}", tol=1e-12, max_iter=1000'
     if lam == 0:
         settings = f"C=np.inf, {newton}"
     elif mix == 0:
         settings = f"C=1 / (2 * n * lam), {newton}"
     elif standardize and features <= MANY_FEATURES:
+        budget = "tol=1e-6, max_iter=300" if stubborn else "tol=1e-11, max_iter=10**5"
         settings = (
             "\n    C=1 / (n * lam * (2 - mix)), l1_ratio=mix / (2 - mix),"
-            '\n    solver="saga", tol=1e-6, max_iter=300, random_state=0,\n'
+            f'\n    solver="saga", {budget}, random_state=0,\n'
         )
     else:
         return "ElasticNet", _REWEIGHTED

@@ -37,15 +37,14 @@ if (all(constant) || spread(y) == 0) {{
 }} else {{
 {rotate}  # glmnet needs two columns, hence the one of zeros, and converges best along a path down to lambda.
   path <- exp(seq(log(max(1, 100 * (l1 + l2))), log(l1 + l2), length.out = 30))
-  fit <- suppressWarnings(glmnet::glmnet(cbind(Z, 0), y / y_scale, family = "{family}", alpha = l1 / (l1 + l2),
-                                         lambda = path, standardize = FALSE, thresh = 1e-12, maxit = 1e5))
+  fit <- glmnet::glmnet(cbind(Z, 0), y / y_scale, family = "{family}", alpha = l1 / (l1 + l2),
+                        lambda = path, standardize = FALSE, {budget})
   w <- unname(c(tail(fit$a0, 1), fit$beta[seq_len(ncol(Z)), length(fit$a0)]))
-
 {finish}{rotate_back}}}"""
 
-_FINISH = """\
-  # That is the fit to a few digits, unless lam is tiny and the features are collinear or separate two classes, where
-  # glmnet could need hours. Newton steps on the nonzero weights finish it, and check that it is the minimum.
+_FINISH = """
+  # That is only near the fit, and glmnet may warn so: on these data, at this lam, it could need hours for the rest.
+  # Newton steps on the nonzero weights finish it, and check that it is the minimum.
   A <- cbind(1, Z)
   l1 <- c(0, rep(l1, ncol(Z)))
   l2 <- c(0, rep(l2, ncol(Z)))
@@ -94,7 +93,14 @@ w <- c(fit$coefficients[[1]], basis %*% fit$coefficients[-1])"""
 
 
 def r_script(
-    path: str, names: Sequence[str], target: str, logistic: bool, lam: float, mix: float, standardize: bool
+    path: str,
+    names: Sequence[str],
+    target: str,
+    logistic: bool,
+    lam: float,
+    mix: float,
+    standardize: bool,
+    stubborn: bool,
 ) -> str:
     family = "binomial" if logistic else "gaussian"
     if logistic:
@@ -105,7 +111,8 @@ def r_script(
     null = "qlogis(mean(y))" if logistic else "mean(y) / y_scale"
     rotate = _ROTATE if mix == 0 else ""
     rotate_back = "  w <- c(w[1], basis %*% w[-1])\n" if rotate else ""
-    finish = _FINISH.format(losses=_LOG_LOSSES if logistic else _SQUARED_LOSSES)
+    finish = _FINISH.format(losses=_LOG_LOSSES if logistic else _SQUARED_LOSSES) if stubborn else ""
+    budget = "thresh = 1e-12, maxit = 1e5" if stubborn else "thresh = 1e-20, maxit = 1e8"
     fit = _GLMNET if lam else _UNPENALISED
     return _SCRIPT.format(
         loss="the mean log-loss" if logistic else "the mean squared error",
@@ -118,7 +125,13 @@ def r_script(
         x_scale="ifelse(constant, 1, x_sd)" if standardize else "rep(1, ncol(X))",
         y_scale="1" if logistic else "if (spread(y) > 0) spread(y) else 1",
         fit=fit.format(
-            strengths=strengths, family=family, null=null, rotate=rotate, finish=finish, rotate_back=rotate_back
+            strengths=strengths,
+            family=family,
+            null=null,
+            rotate=rotate,
+            budget=budget,
+            finish=finish,
+            rotate_back=rotate_back,
         ),
     )
 

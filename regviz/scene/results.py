@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from regviz.data.code import script, write_clean_table
+from regviz.data.code import is_stubborn, script, write_clean_table
 from regviz.data.exports import Values
 from regviz.data.files import PathLike
 from regviz.data.roles import ROW_NUMBER
@@ -119,7 +119,8 @@ def write_training_table(fitted: Fitted, path: Path, inputs: Iterable[PathLike |
 def script_for(fitted: Fitted, language: str, table_path: Path) -> str:
     rows, scene, lam = _rows(fitted), fitted.scene, fitted.solution.lam
     where = table_path.absolute()
-    return script(language, where, rows.names, rows.target, rows.loss, scene.penalty, lam, scene.standardize)
+    stubborn = is_stubborn(fitted.model.problem, scene.penalty, lam, fitted.solution.w, fitted.solution.b)
+    return script(language, where, rows.names, rows.target, rows.loss, scene.penalty, lam, scene.standardize, stubborn)
 
 
 SHEETS: dict[str, Callable[[Fitted, Progress], Sheet]] = {

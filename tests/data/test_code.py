@@ -7,9 +7,10 @@ import subprocess
 import numpy as np
 import pytest
 
-from regviz.data.code import script, script_language, write_clean_table
-from regviz.engine.fitting import fit_path
+from regviz.data.code import is_stubborn, script, script_language, write_clean_table
 from regviz.engine.penalties import Penalty
+from regviz.engine.problem import prepare
+from regviz.engine.solver import Solver
 
 NAMES = ['a"); quit("', "=1+1 {0} %s", "é\\'\nraise SystemExit", "<b>R&D</b>"]
 PENALTIES = [(Penalty(1), 0.05), (Penalty(2), 0.05), (Penalty(mix=0.3), 0.05), (Penalty(0.5), 0.0), (Penalty(1), 500.0)]
@@ -29,12 +30,16 @@ def prepared(folder, language, loss, penalty, lam, standardize, features):
     y = (y > 0.4).astype(float) if loss == "logistic" else 7 + 3 * y
     X = np.column_stack([Z * [1, 40, 0.2] + [5, -100, 0], np.full(60, 0.1)])[:, :features]
     table = folder / f"it's {{0}} é {loss} {features}.csv"
-    write_clean_table(table, X, y, NAMES[:features], "y\n1")
-    fit = fit_path(X, y, p=penalty.p, mix=penalty.mix, loss=loss, standardize=standardize).at(lam)
-    return script(language, table, NAMES[:features], "y\n1", loss, penalty, lam, standardize), [
-        fit.intercept,
-        *fit.coef,
-    ]
+    return scripted(language, table, X, y, NAMES[:features], loss, penalty, lam, standardize)
+
+
+def scripted(language, table, X, y, names, loss, penalty, lam, standardize):
+    write_clean_table(table, X, y, names, "y\n1")
+    problem = prepare(X, y, loss, standardize)
+    fit = Solver(problem, penalty).at(lam)
+    coef, intercept = problem.scaling.original(fit.w, fit.b)
+    stubborn = is_stubborn(problem, penalty, lam, fit.w, fit.b)
+    return script(language, table, names, "y\n1", loss, penalty, lam, standardize, stubborn), [intercept, *coef]
 
 
 def printed(output):
@@ -75,4 +80,4 @@ def test_r(tmp_path):
 def test_other_powers_need_regviz_itself():
     assert script_language("r", Penalty(0.5), 1.0) == "python"
     assert script_language("r", Penalty(0.5), 0.0) == "r"
-    assert "regviz.fit_path" in script("r", "a.csv", ["x"], "y", "squared", Penalty(0.5), 1.0, True)
+    assert "regviz.fit_path" in script("r", "a.csv", ["x"], "y", "squared", Penalty(0.5), 1.0, True, False)

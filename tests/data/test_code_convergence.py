@@ -3,16 +3,14 @@
 import numpy as np
 import pytest
 
-from regviz.data.code import script, write_clean_table
-from regviz.engine.fitting import fit_path
 from regviz.engine.penalties import Penalty
-from tests.data.test_code import CASES, prepared, printed, run_r
+from tests.data.test_code import CASES, prepared, printed, run_r, scripted
 
 HARD = [
     (loss, mix, standardize) for loss in ("squared", "logistic") for mix in (1, 0.5) for standardize in (True, False)
 ]
 ITERATIVE = [case for case in CASES if case[1].form[0] > 0 and case[2] == 0.05 and case[4] == 4]
-LAST_STEPS = "# That is the fit to a few digits"
+LAST_STEPS = "# That is only near the fit"
 
 
 def hard_case(folder, language, loss, mix, standardize):
@@ -23,12 +21,7 @@ def hard_case(folder, language, loss, mix, standardize):
     y = X @ [1, 0.4, -0.1, 0, 0]
     y = (y > 4.05).astype(float) if loss == "logistic" else y + rng.normal(size=80)
     table = folder / f"{loss}.csv"
-    write_clean_table(table, X, y, list("abcde"), "y")
-    fit = fit_path(X, y, mix=mix, loss=loss, standardize=standardize).at(1e-7)
-    return script(language, table, list("abcde"), "y", loss, Penalty(mix=mix), 1e-7, standardize), [
-        fit.intercept,
-        *fit.coef,
-    ]
+    return scripted(language, table, X, y, list("abcde"), loss, Penalty(mix=mix), 1e-7, standardize)
 
 
 @pytest.mark.parametrize("case", HARD)
@@ -43,14 +36,12 @@ def test_r_reaches_the_minimum(tmp_path):
     np.testing.assert_allclose(printed(run_r(tmp_path, texts)), np.concatenate(expected), rtol=1e-5, atol=1e-8)
 
 
+@pytest.mark.parametrize("language", ["python", "r"])
 @pytest.mark.parametrize("case", ITERATIVE)
-def test_scikit_learn_alone_gets_the_right_lambda(tmp_path, capsys, case):
-    text, expected = prepared(tmp_path, "python", *case)
-    exec(text[: text.index(LAST_STEPS)] + text[text.index("\ncoef = ") :], {})
-    np.testing.assert_allclose(printed(capsys.readouterr().out), expected, rtol=1e-3, atol=1e-6)
-
-
-def test_glmnet_alone_gets_the_right_lambda(tmp_path):
-    texts, expected = zip(*(prepared(tmp_path, "r", *case) for case in ITERATIVE), strict=True)
-    texts = [text[: text.index(LAST_STEPS)] + text[text.index("}\n\ncoefs <- ") :] for text in texts]
-    np.testing.assert_allclose(printed(run_r(tmp_path, texts)), np.concatenate(expected), rtol=1e-3, atol=1e-6)
+def test_an_ordinary_fit_is_left_to_the_library(tmp_path, capsys, language, case):
+    text, expected = prepared(tmp_path, language, *case)
+    if (language, case[0], case[3]) != ("python", "logistic", False):
+        assert LAST_STEPS not in text
+    else:  # Unscaled features need the reweighted fits, which must get λ right without the last steps.
+        exec(text[: text.index(LAST_STEPS)] + text[text.index("\ncoef = ") :], {})
+        np.testing.assert_allclose(printed(capsys.readouterr().out), expected, rtol=1e-3, atol=1e-6)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite.binding import add_symbol
 from numba.core.caching import FunctionCache
-from numba.core.runtime import _nrt_python
+from numba.core.runtime._nrt_python import c_helpers
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,7 +30,7 @@ def _digest(folder: Path) -> int:
 @cache
 def _offer_runtime() -> None:
     """Finished code needs nothing of numba but its C functions for arrays."""
-    for name, address in _nrt_python.c_helpers.items():
+    for name, address in c_helpers.items():
         add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
