@@ -85,9 +85,10 @@ def peak_memory() -> None:
         "p = ½": {"p": 0.5},
         "elastic net": {"mix": 0.5},
         "logistic lasso": {"loss": "logistic"},
+        "logistic p = ½": {"loss": "logistic", "p": 0.5},
     }
     print(f"\n| Peak memory of `fit_path`, in sizes of X | {' | '.join(options)} |\n|---|{'--:|' * len(options)}")
-    for rows, features in ((200_000, 100), (200, 10_000)):
+    for rows, features in ((200_000, 100), (200, 10_000), (1_500, 1_000)):
         table, cells = table_of(rows, features), []
         X, y = table.drop("y").to_numpy(order="c"), table["y"].to_numpy()
         for keywords in options.values():

@@ -13,19 +13,30 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from benchmarks.dragging import big_window, pull, table_of
 from regviz.engine.warmup import warm_up
+from regviz.scene.catalog import VIEWS
 from regviz.scene.lessons import built_in_lessons
 from regviz.ui.widgets.sliders import Slider
 from regviz.ui.window import MainWindow
 
 
 def with_text(rows: int) -> pl.DataFrame:
-    """Four features among IDs, dates, quoted names and a category: the slowest kind of file per megabyte."""
+    """Four features among IDs, dates, quoted names and a category."""
     rng, row = np.random.default_rng(0), pl.int_range(rows)
     return table_of(rows, 4).with_columns(
         id=row,
         date=pl.Series(rng.integers(15_000, 19_000, rows)).cast(pl.Date),
         name="Name" + pl.Series(rng.integers(10**7, size=rows)).cast(pl.String) + ", J",
         city=pl.Series(rng.choice(["Paris", "New York", "Lagos", "Lima"], rows)),
+    )
+
+
+def with_money(rows: int) -> pl.DataFrame:
+    """Mostly currency signs, thousands marks and percentages: the slowest kind of file per megabyte."""
+    rng = np.random.default_rng(0)
+    formats = {"${:,.2f}": 8, "€{:,.2f}": 7, "{:,.0f}": 13, "${:,.0f}": 18, "{:.1f}%": 2}
+    return table_of(rows, 2).with_columns(
+        pl.Series(f"amount {k}", list(map(form.format, rng.lognormal(size, 1.5, rows).tolist())))
+        for k, (form, size) in enumerate(formats.items())
     )
 
 
@@ -36,6 +47,7 @@ TABLES: dict[str, Callable[[], pl.DataFrame]] = {
     "500 × 50,000": partial(table_of, 500, 50_000),
     "50,000 × 30, two classes": partial(table_of, 50_000, 30, two_class=True),
     "1,350,000 × 9, with text": partial(with_text, 1_350_000),
+    "1,350,000 × 8, with money": partial(with_money, 1_350_000),
 }
 
 
@@ -59,13 +71,31 @@ def hurried_drag(slider: Slider, low: int, high: int, moves: int = 60) -> None:
         loop.exec()
 
 
+def every_view(window: MainWindow) -> float:
+    """The longest stall, in ms, in a view's first second and then a short drag of λ. Slow studies are cancelled."""
+    start, longest = window.session.scene, 0.0
+
+    def visit(view: str) -> None:
+        window.session.replace(start.but(side=view) if VIEWS[view].side else start.showing(view))
+        loop, deadline = QEventLoop(), time.perf_counter() + 1
+        while not window.session.idle and time.perf_counter() < deadline:
+            QTimer.singleShot(20, loop.quit)
+            loop.exec()
+        hurried_drag(window.controls.lambda_slider, 700, 600, 3)
+        window.session.replace(start)
+
+    for view in VIEWS:
+        longest = max(longest, watched(window, partial(visit, view))[1])
+    return longest
+
+
 def run(quick: bool = False) -> None:
     warm_up()
     window = big_window()
     window.session.warm_up()  # As the app does.
     lam, p = window.controls.lambda_slider, window.controls.p_slider
     print("\nEach cell: seconds until the exact result, and the longest stall. A drag itself lasts 1 s.\n")
-    print("| Data | Opening | λ drag | p drag, 1 to 1.5 | p drag, 1 to ½ |\n|---|--:|--:|--:|--:|")
+    print("| Data | Opening | λ drag | p drag, 1 to 1.5 | p drag, 1 to ½ | Any view |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for title, make in list(TABLES.items())[:: 2 if quick else 1]:
             file = Path(folder) / f"{title}.csv"
@@ -78,6 +108,9 @@ def run(quick: bool = False) -> None:
                 partial(hurried_drag, p, 100, 50, 45),
             )
             cells = ["{:.1f} s, {:.0f} ms".format(*watched(window, act)) for act in acts]
+            window.session.change({"p": 1.0})
+            window.wait_idle()
+            cells.append(f"{every_view(window):.0f} ms")
             print(f"| {title} ({file.stat().st_size / 1e6:.0f} MB) | {' | '.join(cells)} |", flush=True)
             file.unlink()
 
