@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.reading.blocks import holds, without_repeats
+from regviz.data.reading.blocks import holds, thinned, without_repeats
 
 # A cell's style. Those from PLAIN up are numbers.
 EMPTY = 0
@@ -171,12 +171,17 @@ def _bare_numbers(texts: pl.Series) -> Cells:
 def _anything(texts: pl.Series) -> Cells:
     cells = Cells.blank(len(texts))
     cells.styles[:] = WORD
-    cells.styles[texts.str.contains(_DATE).to_numpy()] = DATE
     # One pass finds the few cells that may be more than a word or a date.
-    rows = np.flatnonzero(texts.str.contains(_NOT_JUST_A_WORD).to_numpy() & (cells.styles == WORD))
-    if not rows.size:
-        return cells
-    texts, signed = texts.gather(rows), np.ones(len(rows), bool)
+    if (rows := np.flatnonzero(texts.str.contains(_NOT_JUST_A_WORD).to_numpy())).size:
+        _read_special(texts.gather(rows), rows, cells)
+    words = cells.styles == WORD
+    cells.styles[np.flatnonzero(words)[texts.filter(pl.Series(words)).str.contains(_DATE).to_numpy()]] = DATE
+    return cells
+
+
+def _read_special(texts: pl.Series, rows: NDArray[np.intp], cells: Cells) -> None:
+    """Put in `cells`, at `rows`, those of the texts that are missing, limits or numbers."""
+    signed = np.ones(len(rows), bool)
     if (odd := np.flatnonzero(texts.str.contains(_IRREGULAR).to_numpy())).size:
         irregular = texts.gather(odd)
         for style, pattern in ((MISSING, _MISSING), (VAGUE, _VAGUE), (BOUND, _BOUND)):
@@ -188,7 +193,6 @@ def _anything(texts: pl.Series) -> Cells:
         numbers = _dressed_numbers(texts.filter(pl.Series(signed)))
         understood = ~np.isnan(numbers.values)
         cells.put(candidates[understood], numbers.at(understood))
-    return cells
 
 
 def _respelled(texts: pl.Series) -> pl.Series:
@@ -207,7 +211,10 @@ def _dressed_numbers(texts: pl.Series) -> Cells:
     The patterns look only at each text's shape, such as $1,101.10, and a million texts have few of those.
     """
     joined = texts.str.join("|").cast(pl.Binary)[0].translate(_SHAPE_OF_DIGITS)
-    shapes, shape_of = without_repeats(pl.Series([joined]).cast(pl.String).str.split("|").explode())
+    shapes = pl.Series([joined]).cast(pl.String).str.split("|").explode()
+    hashes = shapes.hash().to_numpy()
+    kept, shape_of = thinned(hashes, lambda proxies: hashes != hashes.take(proxies))
+    shapes = shapes.gather(kept)
     signs, bodies = np.zeros(len(shapes), np.uint8), shapes.clone()
     present = shapes.str.join("|")[0]
     for index, sign in enumerate(SIGNS):
