@@ -33,6 +33,7 @@ class Session(QObject):
     scene_changed = Signal(object)
     frame_ready = Signal(object)
     failed = Signal(object)
+    view_imported = Signal(str)
     refused = Signal(object, object, object)
     """A table didn't load: the InputError, the Scene, and the `Arrived` for another try."""
 
@@ -183,6 +184,7 @@ class Session(QObject):
             for view in VIEWS:
                 ticket.progress(1)
                 import_module(f"regviz.ui.panels.{view}")
+                ticket.post(self.view_imported.emit, view)
             ticket.post(gc.freeze)
 
         self._warming.submit(job)

@@ -86,6 +86,7 @@ class MainWindow(QMainWindow):
         self.controls.refused.connect(self.banner.tell)
         session.scene_changed.connect(self._show_scene)
         session.frame_ready.connect(self._show_frame)
+        session.view_imported.connect(lambda view: view in SIDE_VIEWS and self.side.page(view))
         session.failed.connect(self.report)
         session.refused.connect(self.opener.explain)
         session.exporting.busy_changed.connect(self._close_if_waiting)

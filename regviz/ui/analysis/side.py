@@ -72,13 +72,16 @@ class SidePanel(QWidget):
             self._excuse.setText(part.reason)
             self._turn_up(self._excuse)
             return
+        self.page(name).show_frame(frame, part)
+        self._turn_up(self.page(name))
+
+    def page(self, name: str) -> Any:
         if name not in self.pages:
             page = self.pages[name] = import_module(f"regviz.ui.panels.{name}").View()
             self._stack.addWidget(page)
             page.set_theme(self.theme)
             page.changed.connect(self.changed)
-        self.pages[name].show_frame(frame, part)
-        self._turn_up(self.pages[name])
+        return self.pages[name]
 
     def _turn_up(self, page: QWidget) -> None:
         focused = self.window().focusWidget()
