@@ -68,13 +68,16 @@ def centre_columns(
 ) -> tuple[Floats, Floats, Floats]:
     """A centred copy of X, or of some rows, with its missing cells filled, and the columns' means and sds."""
     centred = np.empty((len(X) if rows is None else len(rows), X.shape[1]), order=order)
-    # Blocks of rows stay in the cache while their order changes.
-    for part in blocks(len(centred), max(BLOCK_CELLS // max(X.shape[1], 1), 64)):
-        centred[part] = X[part if rows is None else rows[part]]
+    first = X[0 if rows is None else rows[0]]
+    if np.isnan(first).any():
+        chosen = X if rows is None else X[rows]
+        first = typical_row(chosen, chosen[:, 0])[:-1]
+        del chosen
     with np.errstate(invalid="ignore", over="ignore"):
-        shift = typical_row(centred, centred[:, 0])[:-1] if np.isnan(centred[0]).any() else centred[0].copy()
-        centred -= shift
-        offset = centred.mean(axis=0)
+        # Blocks of rows stay in the cache while their order changes.
+        for part in blocks(len(centred), max(BLOCK_CELLS // max(X.shape[1], 1), 64)):
+            np.subtract(X[part if rows is None else rows[part]], first, out=centred[part])
+        offset = np.ones(len(centred)) @ centred / len(centred)
         gappy = fill and np.isnan(offset).any()
         if gappy:
             missing = np.isnan(centred)
@@ -83,7 +86,7 @@ def centre_columns(
         centred -= offset
         if gappy:
             centred[missing] = 0.0
-        mean = shift + offset
+        mean = first + offset
         sd = spread(mean, np.einsum("ij,ij->j", centred, centred) / len(centred))
     return centred, mean, sd
 

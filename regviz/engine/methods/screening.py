@@ -66,10 +66,10 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
     stiff = stiffness(problem, penalty)
     # A path that jumps strays too far from its chords.
     anchors = np.unique(np.arange(ANCHORS) * (count - 1) // (ANCHORS - 1)) if penalty.convex else np.arange(count)
-    at_anchors = np.zeros((len(anchors), problem.n_features))
     if len(anchors) > ANCHORS or not problem.Z.flags.c_contiguous:
-        np.matmul(thetas[anchors], problem.Z, out=at_anchors)
+        at_anchors = thetas[anchors] @ problem.Z
     else:
+        at_anchors = np.zeros((len(anchors), problem.n_features))
         add_product(thetas[anchors], problem.Z, at_anchors)
     np.abs(at_anchors, out=at_anchors)
     after = np.searchsorted(anchors, np.arange(count))
@@ -88,7 +88,8 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
         urgencies = np.abs(thetas @ take_columns(problem.Z, suspects))
     if not penalty.convex:
         urgencies /= stiff[suspects]
-        at_anchors /= stiff
+        if stiff.strides[0]:  # Otherwise it is 1 throughout.
+            at_anchors /= stiff
         if isinstance(problem, LogisticProblem):
             for lam, row, urgency in zip(lambdas, scores, urgencies, strict=True):
                 doubtful = np.flatnonzero(urgency > 1)

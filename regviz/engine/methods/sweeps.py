@@ -43,8 +43,8 @@ def sweep(problem: Problem, penalty: Penalty, lambdas: Floats, before: Fits, pro
 
 
 def refine(problem: Problem, penalty: Penalty, lambdas: Floats, starts: Fits, progress: Progress) -> Fits:
-    """Solve at each λ from the matching start."""
-    fits = Fits(lambdas.copy(), starts.w.copy(), starts.b.copy(), starts.converged.copy())
+    """Solve at each λ from the matching start, which is overwritten."""
+    fits = Fits(lambdas.copy(), starts.w, starts.b, starts.converged)
     _solve(problem, penalty, fits, 0, progress)
     return fits
 
