@@ -107,3 +107,9 @@ def test_changing_the_target_and_back_keeps_the_features(window):
         window.toolbar.target.textActivated.emit(target)
         window.wait_idle()
     assert window.session.frame.model.names == names
+
+
+def test_short_codes_that_differ_only_in_case_are_pointed_out(tmp_path):
+    table = table_with(tmp_path, degree=["BA", "MA", "ba"] * 20, y=Y)
+    assert table.column("degree").levels == ("BA", "ba", "MA")
+    assert table.notes == ("In “degree”, kept “BA”, “ba” apart, as case can matter in short codes.",)

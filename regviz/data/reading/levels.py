@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from regviz.data.limits import MAX_LEVELS
 from regviz.data.reading.blocks import thinned
 from regviz.data.reading.header import tidy
-from regviz.data.table import abbreviations, quoted, spelling_key
+from regviz.data.table import abbreviations, listed, quoted, spelling_key
 from regviz.labels import label_order
 
 MANY_LEVELS = 5 * MAX_LEVELS
@@ -74,6 +75,9 @@ def _tidied(
         notes.append(f"In {quoted(name)}, read {pairs}{' and more alike' if len(joined) > 3 else ''}.")
         spellings = [chosen[group[spelling]] for spelling in spellings]
     levels = sorted(set(spellings), key=label_order)
+    twins = [pair for pair in pairwise(levels) if pair[0].casefold() == pair[1].casefold()]
+    if notes is not None and twins and len(levels) <= frequencies.sum() / 2:
+        notes.append(f"In {quoted(name)}, kept {listed(list(twins[0]))} apart, as case can matter in short codes.")
     position = {level: code for code, level in enumerate(levels)}
     return np.array([position[spelling] for spelling in spellings], np.int32), tuple(levels)
 
