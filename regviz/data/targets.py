@@ -66,7 +66,7 @@ def possible_classes(column: Column) -> tuple[str, ...]:
         distinct = np.unique(present)
         if len(distinct) > MOST_CODED_CLASSES or (distinct % 1).any():
             return ()
-    return tuple(column.categories()[1]) if len(present) >= 5 * len(distinct) else ()
+    return tuple(column.categories()[1]) if 2 < len(distinct) <= len(present) / 5 else ()
 
 
 def default_class(levels: list[str], sizes: np.ndarray) -> str:

@@ -113,3 +113,8 @@ def test_short_codes_that_differ_only_in_case_are_pointed_out(tmp_path):
     table = table_with(tmp_path, degree=["BA", "MA", "ba"] * 20, y=Y)
     assert table.column("degree").levels == ("BA", "ba", "MA")
     assert table.notes == ("In “degree”, kept “BA”, “ba” apart, as case can matter in short codes.",)
+
+
+def test_a_constant_target_is_not_offered_as_classes(tmp_path):
+    design = build_design(table_with(tmp_path, y=[5] * 60), Selection("y"))
+    assert not any("are classes" in note for note in design.notes)
