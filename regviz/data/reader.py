@@ -6,7 +6,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from regviz.data.options import KINDS, ReadOptions
-from regviz.data.reading.blocks import portion
 from regviz.data.reading.columns import make_columns
 from regviz.data.reading.delimited import text_grid, unwrapped
 from regviz.data.reading.frames import parquet_body
@@ -17,6 +16,7 @@ from regviz.data.reading.spellings import keep_spellings
 from regviz.data.reading.text import read_lines
 from regviz.data.source import Source
 from regviz.data.table import Column, Table, quoted
+from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress, ignore_progress
 
 GUESS_EVERYTHING = ReadOptions()

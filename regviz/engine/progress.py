@@ -3,6 +3,11 @@
 from regviz.errors import Progress
 
 
+def portion(progress: Progress, start: float, end: float) -> Progress:
+    """The `Progress` of a step that takes the whole job from `start` to `end`."""
+    return lambda share: progress(start + (end - start) * share)
+
+
 def part_of(progress: Progress, index: int, count: int) -> Progress:
     """The `Progress` of one of `count` equal parts."""
     return lambda share: progress((index + share) / count)

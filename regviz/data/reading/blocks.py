@@ -21,11 +21,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def portion(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of a step that takes the whole job from `start` to `end`."""
-    return lambda share: progress(start + (end - start) * share)
-
-
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on a few threads, which is worthwhile because polars and NumPy release the GIL.
 
@@ -93,3 +88,8 @@ def thinned(
     kept = np.flatnonzero(proxies == own)
     own[kept] = np.arange(len(kept), dtype=np.uint32)
     return kept, own.take(proxies)
+
+
+def thinned_by_hash(hashes: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
+    """`thinned`, taking items with the same hash to be equal."""
+    return thinned(hashes, lambda proxies: hashes != hashes.take(proxies))

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.reading.blocks import holds, thinned, without_repeats
+from regviz.data.reading.blocks import holds, thinned_by_hash, without_repeats
 
 # A cell's style. Those from PLAIN up are numbers.
 EMPTY = 0
@@ -212,8 +212,7 @@ def _dressed_numbers(texts: pl.Series) -> Cells:
     """
     joined = texts.str.join("|").cast(pl.Binary)[0].translate(_SHAPE_OF_DIGITS)
     shapes = pl.Series([joined]).cast(pl.String).str.split("|").explode()
-    hashes = shapes.hash().to_numpy()
-    kept, shape_of = thinned(hashes, lambda proxies: hashes != hashes.take(proxies))
+    kept, shape_of = thinned_by_hash(shapes.hash().to_numpy())
     shapes = shapes.gather(kept)
     signs, bodies = np.zeros(len(shapes), np.uint8), shapes.clone()
     present = shapes.str.join("|")[0]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from regviz.data import roles
 from regviz.data.limits import MAX_LEVELS
 from regviz.data.options import ReadOptions
-from regviz.data.reading.blocks import in_blocks, portion
+from regviz.data.reading.blocks import in_blocks
 from regviz.data.reading.body import Body
 from regviz.data.reading.cells import MISSING, PLAIN, SIGNS, WORD, classify, trimmed
 from regviz.data.reading.decimals import settle_decimals
@@ -19,6 +19,7 @@ from regviz.data.reading.header import tidy, unique_names
 from regviz.data.reading.kinds import STRAYS, guess_kind, strays_of
 from regviz.data.reading.levels import encode_levels
 from regviz.data.table import Column, Kind, counted, format_number, listed, no_such_column, quoted
+from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress
 
 USUAL_MISSING_CODES = (-99999, -9999, -999, -200, -99, 999, 9999, 99999)

@@ -9,11 +9,12 @@ import polars as pl
 
 from regviz.data.options import SPACES
 from regviz.data.reading.aligned import as_displayed, join_wrapped, split_at_gutters
-from regviz.data.reading.blocks import matching, portion, weight
+from regviz.data.reading.blocks import matching, weight
 from regviz.data.reading.cells import PLAIN
 from regviz.data.reading.dialect import find_dialect
 from regviz.data.reading.grid import Grid
 from regviz.data.reading.quotes import join_quoted_lines, split_at_separator, split_at_spaces
+from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress, ignore_progress
 
 _DECORATION = r"^[\s\x00\x1a]*$|^\s*```|^[ |+:=-]*(?:---|===)[ |+:=-]*$"

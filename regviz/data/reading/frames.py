@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 
 from regviz.data.limits import check_shape
-from regviz.data.reading.blocks import in_blocks, portion, weight
+from regviz.data.reading.blocks import in_blocks, weight
 from regviz.data.reading.body import Body
 from regviz.data.reading.cells import BOUND, DATE, PLAIN, Cells, classify, trimmed
 from regviz.data.reading.spellings import EXACT_BELOW
 from regviz.data.table import quoted
+from regviz.engine.progress import part_of
 from regviz.errors import InputError, Progress
 
 
@@ -67,7 +68,7 @@ def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
     names = [column.name for column in columns]
     body = Body(names, Cells.blank(len(names), frame.height), np.arange(1, frame.height + 1), "row")
     for index, column in enumerate(columns):
-        part = portion(progress, index / len(columns), (index + 1) / len(columns))
+        part = part_of(progress, index, len(columns))
         part(0.0)
         if column.dtype == pl.Duration:
             body.notes.append(f"{quoted(column.name)} was read as numbers, in seconds.")

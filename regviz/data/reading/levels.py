@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from regviz.data.limits import MAX_LEVELS
-from regviz.data.reading.blocks import thinned
+from regviz.data.reading.blocks import thinned_by_hash
 from regviz.data.reading.header import tidy
 from regviz.data.table import abbreviations, listed, quoted, spelling_key
 from regviz.labels import label_order
@@ -84,7 +84,7 @@ def _tidied(
 
 def _in_order_of_appearance(hashes: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """A code for each text, and which are the first with theirs. Sorting hashes is far faster than sorting texts."""
-    kept, index = thinned(hashes, lambda proxies: hashes != hashes.take(proxies))
+    kept, index = thinned_by_hash(hashes)
     order = np.argsort(hashes.take(kept))
     ordered = hashes.take(kept.take(order))
     starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))

@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.reading.blocks import holds, matching, portion
+from regviz.data.reading.blocks import holds, matching
 from regviz.data.reading.dialect import Dialect
 from regviz.data.reading.grid import Indices
+from regviz.engine.progress import portion
 from regviz.errors import Progress
 
 MAX_LINES_IN_FIELD = 200

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 
 from regviz.data.limits import check_shape
 from regviz.data.options import SPACES, Question, ReadOptions
-from regviz.data.reading.blocks import portion
 from regviz.data.reading.body import Body
 from regviz.data.reading.cells import BOUND, DATE, MISSING, PADDED, PLAIN, WORD
 from regviz.data.reading.grid import Grid, Indices, Scan
@@ -16,6 +15,7 @@ from regviz.data.reading.shifts import blank_shifted_rows
 from regviz.data.reading.subtotals import fill_group_labels
 from regviz.data.reading.totals import total_rows
 from regviz.data.table import counted, listed, quoted
+from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress
 
 Mask = NDArray[np.bool_]
