@@ -6,9 +6,8 @@ import sys
 
 import platformdirs
 
-from regviz import cli
+from regviz import apart, cli
 from regviz.cli import window
-from regviz.data.reading import apart
 
 
 def opens_file_from_icon(arguments: list[str]) -> bool:

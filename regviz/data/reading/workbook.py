@@ -9,8 +9,8 @@ import fastexcel
 import numpy as np
 import polars as pl
 
+from regviz.apart import Died, run_apart
 from regviz.data.limits import MAX_CELLS, MAX_UNPACKED_WORKBOOK_BYTES
-from regviz.data.reading.apart import Died, run_apart
 from regviz.data.reading.grid import Grid
 from regviz.data.reading.merges import column_number
 from regviz.data.reading.sheets import damage_reported, sheet_parts

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from regviz.errors import InputError, Progress
 
-ARGUMENTS = ["-P", "-m", "regviz.data.reading.apart"]
+ARGUMENTS = ["-P", "-m", "regviz.apart"]
 """Given these, Python runs `serve`, and so must the built app."""
 POLL_SECONDS = 0.02
 Item = TypeVar("Item")
