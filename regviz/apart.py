@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import redirect_stdout
 from typing import Any, TypeVar
 
 from regviz.errors import InputError, Progress
@@ -61,7 +62,7 @@ def _ask(process: "subprocess.Popen[bytes]", job: Callable[[], Iterable[Item]]) 
 
 def serve() -> None:
     """The second process's side."""
-    with open(0, "rb", closefd=False) as request, open(1, "wb") as answer:
+    with open(0, "rb", closefd=False) as request, open(1, "wb") as answer, redirect_stdout(sys.stderr):
         job: Callable[[], Iterable[Any]] = pickle.load(request)
         threading.Thread(target=_end_with_parent, daemon=True).start()
         try:

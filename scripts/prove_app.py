@@ -133,12 +133,16 @@ class Stranger:
 
     def wait_until_idle(self) -> None:
         def ticks() -> int:
-            return sum(map(int, Path(f"/proc/{self._traced}/stat").read_text().split()[13:15]))
+            """The app's, and those of its finished compilers."""
+            return sum(map(int, Path(f"/proc/{self._traced}/stat").read_text().split()[13:17]))
+
+        def compiling() -> bool:
+            return any(task.read_text() for task in Path(f"/proc/{self._traced}/task").glob("*/children"))
 
         def idle() -> bool:
             before = ticks()
             time.sleep(2)
-            return ticks() - before < 3
+            return ticks() - before < 3 and not compiling()
 
         wait_for(idle, "the app come to rest")
 
@@ -156,6 +160,7 @@ def prove_window(user: Stranger, display: str) -> None:
     from PIL import ImageGrab
 
     track, all_zero = slider_track(user.table), "10 of 10 coefficients are 0"
+    kept: dict[Path, int] = {}
     for launch, directory in enumerate((Path("/"), user.home)):
         with user.window(user.table, user.table.name, directory) as window:
             for name, places in (("strong", track), ("weak", track[:-8:-1])):
@@ -168,10 +173,11 @@ def prove_window(user: Stranger, display: str) -> None:
                 svg = user.export(window, user.home / f"{name} {launch}.svg")
                 check("<svg" in svg and (all_zero in svg) == (name == "strong"), f"a drag to a {name} λ is in the SVG")
         saved, loaded = (user.log.read_text().count(f"[cache] data {verb}") for verb in ("saved", "loaded"))
+        before, kept = kept, {file: file.stat().st_mtime_ns for file in user.cache.rglob("*.nbc")}
         if launch == 0:
-            check(saved > 0 and any(user.cache.rglob("*.nbc")), f"the first launch compiles and keeps {saved} kernels")
+            check(kept and saved == 0, f"the first launch compiles {len(kept)} kernels, all in other processes")
         else:
-            check(loaded > 0 and saved == 0, f"the second, from another folder, loads {loaded} and compiles none")
+            check(loaded > 0 and kept == before, f"the second, from another folder, loads {loaded} and compiles none")
     with user.window(user.home / "missing.csv", "regviz$", user.home):
         ImageGrab.grab(xdisplay=display).save(DIST / "proof-bad-file.png")
     errors = (user.home / ".local/state/regviz/regviz.log").read_text()

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from regviz.engine.kernels.compiling import compile_apart
 from regviz.errors import Cancelled
 
 TIDY_EVERY_MS = 100
@@ -111,6 +112,7 @@ class Lane(QObject):
         self.busy_changed.emit()
 
     def _run(self, ticket: Ticket) -> None:
+        compile_apart.set(lambda _: ticket.progress(ticket.share))
         try:
             ticket.job(ticket)
         except Cancelled:

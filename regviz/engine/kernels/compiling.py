@@ -1,16 +1,21 @@
 """Compiles kernels with numba, and keeps them on disk when it can."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from contextvars import ContextVar
+from functools import cache, partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite.binding import add_symbol
 from numba.core.caching import FunctionCache
 from numba.core.runtime._nrt_python import c_helpers
+
+from regviz.apart import Died, run_apart
+from regviz.errors import Progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,6 +25,13 @@ OPTIONS: dict[str, Any] = {
     "fastmath": {"reassoc", "contract"},
     "no_cfunc_wrapper": True,
 }
+
+compile_apart: ContextVar[Progress | None] = ContextVar("compile_apart", default=None)
+"""Where this is set, a second process compiles, for as long as the callback doesn't cancel it.
+
+The compiler would hold up other threads, and keep 270 MB for good.
+"""
+compiled_apart: set[Callable[..., Any]] = set()
 
 
 @cache
@@ -34,6 +46,11 @@ def _offer_runtime() -> None:
         add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
+def _compile_into_cache(name: str, signature: Any) -> Iterator[None]:
+    resolve_name(name).compile(signature)
+    yield from ()
+
+
 class _ForgivingCache(FunctionCache):
     """A damaged or unwritable cache costs a compilation, never a solve."""
 
@@ -46,6 +63,15 @@ class _ForgivingCache(FunctionCache):
         )
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        found, progress, function = self._load(sig, target_context), compile_apart.get(), self._py_func
+        if found is not None or progress is None:
+            return found
+        with suppress(Died, OSError):  # Then numba compiles it here.
+            run_apart(partial(_compile_into_cache, f"{function.__module__}:{function.__name__}", sig), 3.0, progress)
+        compiled_apart.add(function)
+        return self._load(sig, target_context)
+
+    def _load(self, sig: Any, target_context: Any) -> Any:
         # The base class would first start the whole compiler, which costs 50 MB and a third of a second.
         _offer_runtime()
         try:

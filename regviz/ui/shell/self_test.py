@@ -19,6 +19,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
+from regviz.engine.kernels.compiling import compiled_apart
 from regviz.errors import InputError
 from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import Frame, Unavailable
@@ -230,7 +231,7 @@ def self_test() -> int:
     finally:
         sys.excepthook = sys.__excepthook__
         log.removeHandler(errors)
-    functions = {event.data["dispatcher"].py_func for _, event in recorder.buffer}
+    functions = {event.data["dispatcher"].py_func for _, event in recorder.buffer} | compiled_apart
     kernels = sum(function.__module__.startswith("regviz.") for function in functions)
     print(f"Kernels compiled: {kernels}." if functions else "Nothing was compiled.")
     print(f"{sum(results)} of {len(results)} checks passed.")
