@@ -3,6 +3,7 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, blocks
+from regviz.engine.kernels.log_loss import row_losses
 from regviz.errors import Progress, ignore_progress
 
 
@@ -38,7 +39,6 @@ def maximum_likelihood(
     Newton's method tells the two apart. Near a true minimum its steps vanish. Along a direction that
     separates the classes, even in part, each step adds about 1 to some margin while the loss stands still.
     """
-    from regviz.engine.kernels.log_loss import row_losses  # numba is slow to import.
 
     def effect(x: Floats) -> Floats:
         return columns @ x if signs is None else signs * (columns @ x[:-1] + x[-1])

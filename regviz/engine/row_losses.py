@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, blocks, take_columns
+from regviz.engine.arrays import Floats, Indices, Mask, blocks, take_columns
 from regviz.engine.caching import lazy
-from regviz.engine.logistic import log_loss, sigmoid, weighted_gram
+from regviz.engine.kernels.log_loss import mean_losses
+from regviz.engine.logistic import sigmoid, weighted_gram
 from regviz.engine.losses import GramProblem, Problem
 from regviz.engine.scaling import Scaling
 from regviz.engine.slices import LogisticSlice, Slice
@@ -59,10 +60,11 @@ class RowProblem(Problem):
         """b + Zw, for one fit or a stack of them."""
         used = np.flatnonzero(np.atleast_2d(w).any(axis=0))
         product = w[..., used] @ self.Z[:, used].T if 16 * len(used) < self.n_features else w @ self.Z.T
-        return product + np.asarray(b)[..., None]
+        product += np.asarray(b)[..., None]
+        return product
 
     def values(self, w: Floats, b: Floats) -> Floats:
-        parts = blocks(len(w), 1e6 / self.n_rows)
+        parts = blocks(len(w), max(2e5 / self.n_rows, self.n_features / 8))
         return np.concatenate([self.mean_loss(self.scores(w[part], b[part])) for part in parts])
 
     def gradient(self, w: Floats, b: float = 0.0) -> Floats:
@@ -136,6 +138,15 @@ class LogisticProblem(RowProblem):
         """Zᵀ, for the kernels. Tall data is stored that way already."""
         return np.ascontiguousarray(self.Z.T)
 
+    @lazy
+    def separating(self) -> Mask:
+        """The features that separate the classes on their own, if only in part, as a rare level often does."""
+        found, ones = np.zeros(self.n_features, dtype=bool), self.y == 1
+        for part in blocks(self.n_features, 2e5 / self.n_rows):
+            first, second = self.Z[:, part].T.compress(ones, axis=1), self.Z[:, part].T.compress(~ones, axis=1)
+            found[part] = (first.min(axis=1) >= second.max(axis=1)) | (second.min(axis=1) >= first.max(axis=1))
+        return found & ~self.constant
+
     def residuals(self, scores: Floats) -> Floats:
         return self.signs * sigmoid(-self.signs * scores) / self.n_rows
 
@@ -149,7 +160,7 @@ class LogisticProblem(RowProblem):
         return doubt * (1 - doubt) / self.n_rows
 
     def mean_loss(self, scores: Floats) -> Floats:
-        return log_loss(self.signs * scores).mean(axis=-1)
+        return mean_losses(self.signs, np.ascontiguousarray(np.atleast_2d(scores))).reshape(scores.shape[:-1])
 
     def restrict(self, features: Indices) -> "LogisticProblem":
         if np.array_equal(features, np.arange(self.n_features)):

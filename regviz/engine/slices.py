@@ -1,14 +1,22 @@
 """R as a function of one or two coefficients, with the others and the intercept held."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.engine.arrays import Floats
-from regviz.engine.logistic import log_loss, maximum_likelihood, sigmoid
+from regviz.engine.arrays import Floats, blocks
+from regviz.engine.kernels.grid import log_loss_grid
+from regviz.engine.kernels.log_loss import row_losses
+from regviz.engine.logistic import maximum_likelihood
+from regviz.engine.parallel import side_by_side
 from regviz.engine.penalties import Penalty
+from regviz.errors import Progress
+
+# This many rows of a grid of log-losses are worth a thread.
+GRID_ROWS = 10_000
 
 
 def _vector(values: ArrayLike) -> Floats:
@@ -89,26 +97,38 @@ class LogisticSlice(Slice):
     """Stored column by column."""
     origin: Floats
     """The fit that it is a slice through."""
+    _known: dict[bytes, tuple[float, Floats, Floats]] = field(default_factory=dict, init=False, repr=False)
     quadratic = False
 
-    def _margins(self, point: ArrayLike) -> Floats:
-        return self.offset + self.columns @ _vector(point)
+    def _at(self, point: ArrayLike) -> tuple[float, Floats, Floats]:
+        """R, its gradient and its Hessian, from one pass over the rows."""
+        x, count = _vector(point), len(self.offset)
+        if x.tobytes() not in self._known:
+            misses, weights = np.empty((2, count))
+            total = row_losses(self.offset + self.columns @ x, misses, weights)
+            curvature = np.array([(weights * column) @ self.columns for column in self.columns.T])
+            self._known[x.tobytes()] = total / count, misses @ self.columns / -count, curvature / count
+        return self._known[x.tobytes()]
 
     def value(self, point: ArrayLike) -> float:
-        return float(log_loss(self._margins(point)).mean())
+        return self._at(point)[0]
 
     def gradient(self, point: ArrayLike) -> Floats:
-        return sigmoid(-self._margins(point)) @ self.columns / -len(self.offset)
+        return self._at(point)[1]
 
     def hessian(self, point: ArrayLike) -> Floats:
-        doubt = sigmoid(-np.abs(self._margins(point)))
-        return (self.columns.T * (doubt * (1 - doubt))) @ self.columns / len(self.offset)
+        return self._at(point)[2]
 
     def grid(self, xs: ArrayLike, ys: ArrayLike | None = None) -> Floats:
-        from regviz.engine.kernels.grid import log_loss_grid
+        first, last, count = self.columns.T[0], self.columns.T[-1], len(self.offset)
+        across, down = _vector(xs), _vector(0.0 if ys is None else ys)
 
-        first, last = self.columns.T[0], self.columns.T[-1]
-        values = log_loss_grid(self.offset, first, last, _vector(xs), _vector(0.0 if ys is None else ys))
+        def share(rows: slice, progress: Progress) -> Floats:
+            mean = log_loss_grid(self.offset[rows], first[rows], last[rows], across, down)
+            return mean * ((rows.stop - rows.start) / count)
+
+        parts = blocks(count, GRID_ROWS)
+        values = np.sum(side_by_side([partial(share, rows) for rows in parts], len(parts) > 1), axis=0)
         return values[0] if ys is None else values
 
     def minimum(self) -> Floats | None:

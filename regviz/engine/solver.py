@@ -126,10 +126,17 @@ class Solver:
             settle_lasso_ties(few, fits, progress)
         if few is not problem:
             fits = fits.spread_over(kept, problem.n_features)
-        if self._counts and problem.loss == "logistic":
+        if self._may_run_off(progress):
             for k, w in enumerate(fits.w):
                 fits.put(slice(k, k + 1), self._on_support(w != 0, progress))
         return fits
+
+    def _may_run_off(self, progress: Progress) -> bool:
+        """Whether some sets of features leave a fit at λ > 0 infinite, or not unique. Only p = 0 lets them."""
+        problem = self.problem
+        if not self._counts or problem.loss == "squared":
+            return False
+        return not self.local or problem.wide or unpenalised(problem, None, progress) is None or not full_rank(problem)
 
     def _on_support(self, support: Mask, progress: Progress) -> Fits:
         """The loosest fit on some features. Its λ is 0, unless they separate the classes."""
@@ -154,7 +161,7 @@ class Solver:
         if lam == 0:
             finite, unique = unpenalised(problem) is not None, full_rank(problem)
         else:
-            finite = problem.loss == "squared" or not self._counts or self._on_support(w != 0, progress).lambdas[0] == 0
+            finite = not self._may_run_off(progress) or self._on_support(w != 0, progress).lambdas[0] == 0
             unique = is_unique(problem, self.penalty, lam, w, b)
         tiny = underflowed(problem, self.penalty, w, b) if lam > 0 else np.zeros(len(w), dtype=bool)
         return Solution(lam, w, b, bool(fits.converged[0]), self.local and lam > 0, unique, bool(finite), tiny)

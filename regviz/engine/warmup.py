@@ -19,6 +19,7 @@ def warm_up(progress: Progress = ignore_progress) -> None:
         lambda: Solver(squared, Penalty(0.5)).at(0.1),
         lambda: Solver(squared, Penalty(0.0)).at(0.1),
         lambda: Solver(logistic, LASSO).at(0.1),
+        lambda: logistic.value(np.zeros(2)),
         lambda: Solver(prepare(np.tile(X, 20), y), LASSO).at(0.1),
         lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).grid([0.0], [0.0]),
         lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).minimum(),

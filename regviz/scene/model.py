@@ -1,12 +1,12 @@
 """A Model is a Scene's data made ready to fit. It depends on neither λ nor p."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from regviz.data.table import Table
+from regviz.engine.parallel import side_by_side
 from regviz.engine.penalties import LASSO, RIDGE, Penalty
 from regviz.engine.problem import Problem, prepare, quadratic_problem
 from regviz.engine.solver import Solver, Trace
@@ -99,28 +99,11 @@ class Survey:
     high: np.ndarray
 
 
-def _reference_paths(model: Model, progress: Progress) -> tuple[Trace, np.ndarray]:
-    """The lasso's path and ridge's coefficients, solved side by side."""
-    shares = {LASSO: 0.0, RIDGE: 0.0}
-
-    def trace(penalty: Penalty) -> Trace:
-        def report(share: float) -> None:
-            shares[penalty] = share
-            progress(sum(shares.values()) / 2)
-
-        return model.course(penalty).trace(model.lambda_range, report)
-
-    if model.problem.n_rows * len(model.names) < LARGE_CELLS:
-        return trace(LASSO), trace(RIDGE).w
-    with ThreadPoolExecutor(1) as pool:
-        ridge = pool.submit(trace, RIDGE)
-        return trace(LASSO), ridge.result().w
-
-
 @remembered
 def survey(model: Model, *, progress: Progress = ignore_progress) -> Survey:
-    trace, ridge = _reference_paths(model, progress)
-    lasso, used = trace.compact, trace.used
+    jobs = [partial(model.course(penalty).trace, model.lambda_range) for penalty in (LASSO, RIDGE)]
+    traces = side_by_side(jobs, model.problem.n_rows * len(model.names) >= LARGE_CELLS, progress)
+    lasso, used, ridge = traces[0].compact, traces[0].used, traces[1].w
     low, high = ridge.min(axis=0, initial=0.0), ridge.max(axis=0, initial=0.0)
     low[used], high[used] = np.minimum(low[used], lasso.min(axis=0)), np.maximum(high[used], lasso.max(axis=0))
     if len(low) <= 3 and model.problem.loss == "squared":

@@ -64,7 +64,7 @@ class State:
         self.penalty = scene.penalty
         self.lambda_range: Span = scene.lambda_range or model.lambda_range
         self.lam = model.opening_lambda if scene.lam is None else scene.lam
-        self.solution = model.course(self.penalty).solver.at(self.lam)
+        self.solution = model.course(self.penalty).solver.at(self.lam, progress)
         self._fits = {self.penalty: self.solution}
 
     @property
@@ -106,7 +106,7 @@ class State:
             solver = self.model.course(penalty).solver
             matched = self.scene.compare == "loss" and self.lam > 0
             lam = lambda_for_loss(self.problem, solver, self.loss) if matched else self.lam
-            self._fits[penalty] = solver.at(lam)
+            self._fits[penalty] = solver.at(lam, self.progress)
         return self._fits[penalty]
 
     def is_out_of_reach(self, penalty: Penalty) -> bool:

@@ -24,6 +24,8 @@ from regviz.ui.lanes import Lane, Ticket
 
 SLOW_PATH = 0.025
 """Seconds. Where a path takes longer, the fit is shown without waiting for it."""
+SLOW_FIT = 0.5
+"""Seconds. A fit that takes longer is dropped once another penalty is wanted."""
 
 Arrived = Callable[[Scene], None]
 """Called with the Scene that has just been left, once the new one is in place."""
@@ -237,9 +239,15 @@ class Session(QObject):
             if self.live.waiting and time.perf_counter() - started > 4 * SLOW_PATH:
                 raise Cancelled
 
-        model = build_model(scene, known)
+        def give_way_late(share: float) -> None:
+            ticket.progress(share)
+            moved_on = self.scene.penalty != scene.penalty or not model.serves(self.scene)
+            if moved_on and self.live.waiting and time.perf_counter() - started > SLOW_FIT:
+                raise Cancelled
+
+        model, started = build_model(scene, known), time.perf_counter()
         if min(self._path_seconds) > SLOW_PATH:
-            frame = build_frame(scene, model, quick=True)
+            frame = build_frame(scene, model, quick=True, progress=give_way_late)
             ticket.post(self._show, frame)
             if frame.complete or self.live.waiting:
                 return

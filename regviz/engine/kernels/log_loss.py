@@ -91,6 +91,19 @@ def row_losses(margins: Floats, misses: Floats, weights: Floats) -> float:
 
 
 @kernel
+def mean_losses(signs: Floats, scores: Floats) -> Floats:
+    """R for each of a stack of scores."""
+    n, means, work = len(signs), np.zeros(len(scores)), np.empty((4, ROWS))
+    for k in range(len(scores)):
+        for start in range(0, n, ROWS):
+            margins, sign, score = work[0, : n - start], signs[start:], scores[k, start:]
+            for i in range(len(margins)):
+                margins[i] = sign[i] * score[i]
+            means[k] += block_loss(margins, sign, work[1], work[2], work[3], 1.0) / n
+    return means
+
+
+@kernel
 def logistic_hessian(columns: Floats, weights: Floats, H: Floats) -> None:
     """H = [Z, 1]ᵀ diag(weights) [Z, 1], in tiles of 4 × 2 sums that stay in registers."""
     d, n = columns.shape

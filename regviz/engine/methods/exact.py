@@ -86,6 +86,8 @@ def unpenalised(
 
 
 def _logistic_fit(problem: LogisticProblem, features: Indices, progress: Progress) -> tuple[Floats, float] | None:
+    if problem.separating[features].any():
+        return None
     columns, span = problem.restrict(features).Z, None
     if len(features) >= problem.n_rows:
         sizes, axes = np.linalg.eigh(columns @ columns.T)

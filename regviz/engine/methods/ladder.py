@@ -22,6 +22,8 @@ class Ladder:
         self.problem, self.penalty = problem, penalty
         self._lambdas = top * STRIDE ** -np.arange(float(MOST_RUNGS))
         self._fits = {0: start}
+        # Among many features, a sweep's first Newton system costs as much as several fits.
+        self._flight = 6 if problem.n_features > 10 * problem.n_rows > 0 and not penalty.makes_zeros else 1
 
     def rungs(self, lam: float) -> Floats:
         """The rungs' λ that are greater than `lam`."""
@@ -30,8 +32,9 @@ class Ladder:
     def above(self, lam: float, progress: Progress) -> Fits:
         """The fit at the nearest rung above λ, or the start if there is none."""
         rungs = self.rungs(lam)
-        for k in range(len(rungs)):
-            if k + 1 not in self._fits:
-                watch = part_of(progress, k, len(rungs))
-                self._fits[k + 1] = sweep(self.problem, self.penalty, rungs[k : k + 1], self._fits[k], watch)
+        for k in range(0, len(rungs), self._flight):
+            if k + self._flight not in self._fits:
+                watch, lambdas = part_of(progress, k, len(rungs)), self._lambdas[k : k + self._flight]
+                fits = sweep(self.problem, self.penalty, lambdas, self._fits[k], watch)
+                self._fits |= {k + 1 + step: fits[step : step + 1] for step in range(len(fits))}
         return self._fits[len(rungs)]

@@ -1,20 +1,22 @@
 """p < 1, where J has many local minima and the start decides which one is found."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices
-from regviz.engine.grids import default_grid, log_spaced
+from regviz.engine.grids import default_grid
 from regviz.engine.losses import Problem
 from regviz.engine.methods.exact import unpenalised
 from regviz.engine.methods.ladder import STRIDE, Ladder
 from regviz.engine.methods.subsets import best_subsets, has_few_features
-from regviz.engine.methods.sweeps import null_fit, refine, scout, sweep
+from regviz.engine.methods.sweeps import SCREENED_FROM, null_fit, refine, scout, sweep
+from regviz.engine.parallel import side_by_side
 from regviz.engine.penalties import RIDGE, Penalty
 from regviz.engine.progress import held_at, part_of
 from regviz.engine.results import Fits
-from regviz.engine.row_losses import WideProblem
+from regviz.engine.row_losses import LogisticProblem, WideProblem
 from regviz.errors import Progress, ignore_progress
 
 SMALL_LAMBDA = 1e-4
@@ -27,13 +29,20 @@ def loosest_fit(problem: Problem, progress: Progress = ignore_progress) -> Fits:
     fit = unpenalised(problem, None, progress)
     if fit is not None:
         return Fits(np.zeros(1), fit[0][None].copy(), np.array([fit[1]]), np.ones(1, dtype=bool))
-    lambdas = problem.lambda_top * log_spaced(1.0, SMALL_LAMBDA, 9)
+    lambdas = problem.lambda_top * np.array([0.01, SMALL_LAMBDA])
     return problem.remember("loosest", lambda: sweep(problem, RIDGE, lambdas, null_fit(problem), progress)[[-1]])
 
 
 def first_least(costs: Floats, problem: Problem) -> Indices:
     """Ties in a row go to the earliest, so that rounding can't make the path flicker between equal fits."""
     return (costs <= costs.min(axis=1, keepdims=True) + 1e-14 * problem.null_value).argmax(axis=1)
+
+
+def _separates(problem: Problem, fit: Fits) -> bool:
+    """Whether the fit has many features, and puts every row on its own class's side."""
+    if not isinstance(problem, LogisticProblem) or problem.n_features <= 100:
+        return False
+    return bool((problem.signs * problem.scores(fit.w, fit.b) > 0).all())
 
 
 Compact = tuple[Fits, Indices]
@@ -74,6 +83,9 @@ class LocalSearch:
         self.problem, self.penalty = problem, penalty
         self.rungs = default_grid(problem, penalty)
         self._scouts = isinstance(problem, WideProblem) and problem.n_features > SCOUTED_FROM
+        # Each thread has a workspace of its own, which must stay small beside the data.
+        n, d = problem.n_rows, problem.n_features
+        self._threaded = problem.loss == "logistic" and n * d > 10_000 and d <= min(n / 10, SCREENED_FROM)
         self._found: tuple[_Candidates, Ladder] | None = None
 
     def _sweep(self, start: Fits, upwards: bool, progress: Progress) -> Compact:
@@ -89,9 +101,15 @@ class LocalSearch:
 
     def _search(self, progress: Progress) -> tuple[_Candidates, Ladder]:
         problem, penalty, d = self.problem, self.penalty, self.problem.n_features
-        down = self._sweep(null_fit(problem), False, part_of(progress, 0, 2))
-        end = down[0][[-1]].spread_over(down[1], d) if problem.wide else loosest_fit(problem, held_at(progress, 0.5))
-        up = self._sweep(end, True, part_of(progress, 1, 2))
+        downwards = partial(self._sweep, null_fit(problem), False)
+        end = None if problem.wide else loosest_fit(problem, held_at(progress, 0.0))
+        if end is None or (penalty.p < 0.1 and _separates(problem, end)):
+            # Few features give a perfect fit, and shedding the others one at a time is slow and finds no better.
+            down = downwards(part_of(progress, 0, 2))
+            end = down[0][[-1]].spread_over(down[1], d)
+            up = self._sweep(end, True, part_of(progress, 1, 2))
+        else:
+            down, up = side_by_side([downwards, partial(self._sweep, end, True)], self._threaded, progress)
         below = Ladder(problem, penalty, up[0][[0]].spread_over(up[1], d), self.rungs[-1] / STRIDE)
         found = [down, up, _compact(null_fit(problem)), _compact(end)]
         if penalty.p < 0.5 and has_few_features(problem):  # Near p = 0, the best subsets are the fits to beat.
@@ -109,6 +127,11 @@ class LocalSearch:
         if problem.wide:  # There is no unpenalised fit to start from, so carry the sweep on.
             for k in np.flatnonzero(lambdas < self.rungs[-1] / STRIDE):
                 fits.put(slice(k, k + 1), below.above(lambdas[k], progress))
-        for rows in np.array_split(np.flatnonzero(moved), 1 + fits.w.size // 200_000):
-            fits.put(rows, refine(problem, self.penalty, lambdas[rows], fits[rows], progress))
+
+        def settle(rows: Indices, watch: Progress) -> None:
+            fits.put(rows, refine(problem, self.penalty, lambdas[rows], fits[rows], watch))
+
+        threaded = self._threaded and moved.sum() > 10
+        parts = np.array_split(np.flatnonzero(moved), 1 + threaded + fits.w.size // 200_000)
+        side_by_side([partial(settle, rows) for rows in parts], threaded, progress)
         return fits

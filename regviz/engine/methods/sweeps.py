@@ -23,6 +23,8 @@ CHUNK_WORK = 2e8
 HISTORY = 3
 # A working set serves this many λ, and holds at least this many zero coefficients.
 SPAN, SPARE = 10, 80
+# Tall data with more features than this are solved in working sets.
+SCREENED_FROM = 300
 
 
 def null_fit(problem: Problem) -> Fits:
@@ -64,7 +66,7 @@ def scout(problem: WideProblem, penalty: Penalty, lambdas: Floats, before: Fits,
 
 def _solve(problem: Problem, penalty: Penalty, fits: Fits, first: int, progress: Progress) -> None:
     """Fill in the rows from `first` on. With first = 0 each row starts from itself."""
-    many = problem.n_features > (64 if problem.wide else 300)
+    many = problem.n_features > (64 if problem.wide else SCREENED_FROM)
     if not (isinstance(problem, RowProblem) and penalty.makes_zeros and many):
         _unscreened(problem, penalty, fits, first, progress)
     elif first:
