@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, blocks
+from regviz.engine.arrays import Floats, add_gram, blocks
 from regviz.engine.kernels.log_loss import row_losses
 from regviz.errors import Progress, ignore_progress
 
@@ -22,8 +22,7 @@ def weighted_gram(columns: Floats, weights: Floats, ones: bool = False) -> Float
     d = columns.shape[1]
     total = np.zeros((d + ones, d + ones))
     for part in blocks(len(columns), max(min(4096, len(columns) / 8), 50_000 / max(d, 1))):
-        block = columns[part] * np.sqrt(weights[part, None])
-        total[:d, :d] += block.T @ block
+        add_gram(total[:d, :d], columns[part] * np.sqrt(weights[part, None]))
     if ones:
         total[d] = total[:, d] = np.append(weights @ columns, weights.sum())
     return total

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, Mask
+from regviz.engine.arrays import Floats, Indices, Mask, is_positive_definite
 from regviz.engine.caching import Value, lazy
 from regviz.engine.scaling import Scaling
 from regviz.engine.slices import QuadraticSlice, Slice
@@ -93,13 +93,9 @@ class Problem(ABC):
         features = np.flatnonzero(self.spread) if features is None else features
         if 0 < self.n_rows <= len(features):
             return False
-        try:
-            matrix = self.correlation(features)
-            matrix.flat[:: len(features) + 1] -= WELL_CONDITIONED
-            np.linalg.cholesky(matrix)
-        except np.linalg.LinAlgError:
-            return False
-        return True
+        matrix = self.correlation(features)
+        matrix.flat[:: len(features) + 1] -= WELL_CONDITIONED
+        return is_positive_definite(matrix)
 
     def correlation(self, features: Indices) -> Floats:
         """The correlation matrix of some features."""

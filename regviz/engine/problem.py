@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.engine.arrays import Floats, Indices, blocks, triangle
+from regviz.engine.arrays import BAND, Floats, Indices, blocks, triangle
 from regviz.engine.losses import GramProblem, Problem, Root
 from regviz.engine.row_losses import LogisticProblem, WideProblem
 from regviz.engine.scaling import Moments, Scaling, centre_columns, require_squarable, spread
@@ -74,24 +74,26 @@ def _scales(sd: Floats, standardize: bool) -> tuple[Floats, Floats]:
 
 
 def from_moments(moments: Moments, standardize: bool, rows: Callable[[], tuple[Floats, Floats]]) -> GramProblem:
-    """Squared loss from sums of products. `rows` fetches X and y, should those prove too ill-conditioned."""
+    """Squared loss from sums of products, which it uses up. `rows` fetches X and y, should they be ill-conditioned."""
     with np.errstate(invalid="ignore", over="ignore"):
-        offset = moments.offset()
-        products, mean = moments.products(offset), moments.shift + offset
+        shift, offset = moments.shift, moments.offset()
+        products, mean = moments.into_products(offset), shift + offset
     scale, factor = _scales(spread(mean, products.diagonal()), standardize)
-    products *= factor[:, None] * factor
+    for band in blocks(len(products), BAND):
+        products[band] *= factor[band, None] * factor
     scaling = Scaling(mean[:-1], scale[:-1], float(mean[-1]), float(scale[-1]))
 
     def root() -> Root:
         X, y = rows()
         upper: Floats = np.empty((0, len(mean)))
         for part in blocks(len(X), max(4096, 4 * len(mean))):
-            block = np.nan_to_num(np.column_stack([X[part], y[part]]) - moments.shift - offset, copy=False)
+            block = np.nan_to_num(np.column_stack([X[part], y[part]]) - shift - offset, copy=False)
             upper = triangle(np.vstack([upper, block * factor]))
         upper /= len(X) ** 0.5
         return upper[:, :-1], upper[:, -1]
 
-    gram, c = products[:-1, :-1].copy(), products[-1, :-1].copy()
+    gram, c = np.add(products[:-1, :-1], products[:-1, :-1].T, order="C"), products[-1, :-1].copy()
+    gram /= 2
     return GramProblem(moments.count, scaling, gram, c, float(products[-1, -1]), root)
 
 

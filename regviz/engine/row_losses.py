@@ -77,7 +77,7 @@ class RowProblem(Problem):
 
     def covariance(self, features: Indices, others: Indices | slice) -> Floats:
         total: Floats | float = 0.0
-        for part in blocks(self.n_rows, 4096):
+        for part in blocks(self.n_rows, min(4096, max(self.n_rows / 8, 512))):
             columns = self.Z[part, features]
             total += columns.T @ (columns if others is features else self.Z[part, others])
         return np.asarray(total) / self.n_rows

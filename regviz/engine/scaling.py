@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
-from operator import iadd
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.engine.arrays import Floats, Indices, blocks
+from regviz.engine.arrays import BAND, Floats, Indices, add_gram, blocks
 from regviz.errors import InputError, Progress
 
 # A column whose sd is this small a share of its mean varies by rounding alone.
@@ -96,7 +94,7 @@ def _framed(
 ) -> Iterator[tuple[slice, Floats]]:
     """The columns that `Moments` sums, a block of rows at a time. Each block overwrites the last."""
     d, width = X.shape[1], X.shape[1] + 2 + len(gappy)
-    parts = blocks(len(X) if rows is None else len(rows), max(cells // width, 1024))
+    parts = blocks(len(X) if rows is None else len(rows), max(cells // width, min(1024, len(X) // 4)))
     buffer = np.empty((parts[0].stop, width))
     buffer[:, d + 1] = 1.0
     for part in parts:
@@ -141,8 +139,10 @@ class Moments:
     @staticmethod
     def within(X: Floats, y: Floats, shift: Floats, gappy: Indices, rows: Indices | None = None) -> "Moments":
         """The sums of some rows, in a given frame."""
+        sums = np.zeros([len(shift) + 1 + len(gappy)] * 2)
         with np.errstate(invalid="ignore", over="ignore"):
-            sums = reduce(iadd, (block.T @ block for _, block in _framed(X, y, shift, gappy, rows)))
+            for _, block in _framed(X, y, shift, gappy, rows):
+                add_gram(sums, block)
         return Moments(sums, shift, gappy)
 
     @staticmethod
@@ -157,7 +157,7 @@ class Moments:
                 drawn = np.flatnonzero(times > 0)
                 weighted = block.take(drawn, axis=0)
                 weighted *= np.sqrt(times[drawn, None], dtype=float)
-                total += weighted.T @ weighted
+                add_gram(total, weighted)
         return [Moments(total, shift, gappy) for total in sums]
 
     @property
@@ -182,12 +182,20 @@ class Moments:
         known[self.gappy] -= self.sums[one, one + 1 :]
         return self.sums[one, :one] / np.maximum(known, 1.0)
 
-    def products(self, offset: Floats) -> Floats:
-        """Mean products of the columns [X, y] about shift + offset, with missing cells filled by that value."""
-        one, sums = len(self.shift), self.sums
-        for _ in range(2):  # The same change of columns, from the left and from the right.
-            centred = sums[:one] - offset[:, None] * sums[one]
+    def copy(self) -> "Moments":
+        return Moments(self.sums.copy(), self.shift, self.gappy)
+
+    def into_products(self, offset: Floats) -> Floats:
+        """Mean products of the columns [X, y] about shift + offset, with missing cells filled by that value.
+
+        They take the place of the sums.
+        """
+        one = len(self.shift)
+        for sums in (self.sums, self.sums.T):  # The same change of columns, from the left and from the right.
+            for band in blocks(one, BAND):
+                sums[band] -= offset[band, None] * sums[one]
             if len(self.gappy):
-                centred[self.gappy] += offset[self.gappy, None] * sums[one + 1 :]
-            sums = centred.T
-        return (sums + sums.T) * (0.5 / self.count)
+                sums[self.gappy] += offset[self.gappy, None] * sums[one + 1 :]
+        products = self.sums[:one, :one]
+        products /= self.count
+        return products

@@ -1,5 +1,6 @@
 """Minimises J(w, b) = R(w, b) + λ Σ pen(w_j), by the method that suits the loss and the penalty."""
 
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -140,14 +141,14 @@ class Solver:
 
     def _on_support(self, support: Mask, progress: Progress) -> Fits:
         """The loosest fit on some features. Its λ is 0, unless they separate the classes."""
-        if support.tobytes() not in self._unpenalised:
-            fit = null_fit(self.problem)
-            fit.lambdas[0] = 0.0
-            if support.any():
-                few = loosest_fit(self.problem.restrict(np.flatnonzero(support)), progress)
-                fit.lambdas[:], fit.w[:, support], fit.b[:], fit.converged[:] = few.lambdas, few.w, few.b, few.converged
-            self._unpenalised[support.tobytes()] = fit
-        return self._unpenalised[support.tobytes()]
+        problem, features = self.problem, np.flatnonzero(support)
+        if not len(features):
+            return replace(null_fit(problem), lambdas=np.zeros(1))
+        if features.tobytes() not in self._unpenalised:
+            most = not problem.wide and 2 * len(features) > problem.n_features
+            start = loosest_fit(problem, progress).among(features) if most else None
+            self._unpenalised[features.tobytes()] = loosest_fit(problem.restrict(features), progress, start)
+        return self._unpenalised[features.tobytes()].spread_over(features, problem.n_features)
 
     def _at_zero(self, progress: Progress) -> Fits:
         if self._counts or unpenalised(self.problem, None, progress) is not None:

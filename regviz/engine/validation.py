@@ -107,7 +107,7 @@ class Folds:
         """The problem on all rows."""
         if self._tall:
             rows = self.X, self.y
-            return from_moments(self._total, self.standardize, lambda: rows)
+            return from_moments(self._total.copy(), self.standardize, lambda: rows)
         return prepare(self.X, self.y, self.loss, self.standardize)
 
     def _training(self, k: int) -> tuple[Problem, Moments | None]:
@@ -130,7 +130,7 @@ class Folds:
         used = np.flatnonzero(fits.w.any(axis=0))
         coef = fits.w[:, used] * (scaling.y_scale / scaling.x_scale[used])
         if held is not None and len(rows) > 4 * len(used) + 200:
-            products = held.products(np.append(scaling.x_mean, scaling.y_mean) - held.shift)
+            products = held.copy().into_products(np.append(scaling.x_mean, scaling.y_mean) - held.shift)
             products = products[np.ix_([*used, -1], [*used, -1])]
             mix = np.column_stack([coef, -np.ones(len(coef))])
             errors = np.einsum("kj,kj->k", mix @ products, mix)

@@ -107,7 +107,10 @@ def mean_losses(signs: Floats, scores: Floats) -> Floats:
 def logistic_hessian(columns: Floats, weights: Floats, H: Floats) -> None:
     """H = [Z, 1]ᵀ diag(weights) [Z, 1], in tiles of 4 × 2 sums that stay in registers."""
     d, n = columns.shape
-    weighted, ones, sums = np.empty((4, ROWS)), np.ones(ROWS), np.zeros((d + 4, d + 4))
+    weighted, ones = np.empty((4, ROWS)), np.ones(ROWS)
+    for j in range(d + 1):
+        for k in range(d + 1):
+            H[j, k] = 0.0
     for start in range(0, n, ROWS):
         weight = weights[start : start + ROWS]
         for j in range(0, d + 1, 4):
@@ -122,12 +125,13 @@ def logistic_hessian(columns: Floats, weights: Floats, H: Floats) -> None:
                     a, b, c, e = weighted[0, i], weighted[1, i], weighted[2, i], weighted[3, i]
                     u0, u1, u2, u3 = u0 + a * u[i], u1 + b * u[i], u2 + c * u[i], u3 + e * u[i]
                     v0, v1, v2, v3 = v0 + a * v[i], v1 + b * v[i], v2 + c * v[i], v3 + e * v[i]
-                for i in range(4):
-                    sums[j + i, k] += (u0, u1, u2, u3)[i]
-                    sums[j + i, k + 1] += (v0, v1, v2, v3)[i]
+                for i in range(min(4, d + 1 - j)):
+                    H[j + i, k] += (u0, u1, u2, u3)[i]
+                    if k < d:
+                        H[j + i, k + 1] += (v0, v1, v2, v3)[i]
     for j in range(d + 1):
-        for k in range(j + 1):
-            H[j, k] = H[k, j] = sums[j, k]
+        for k in range(j):
+            H[k, j] = H[j, k]
 
 
 @kernel

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices
+from regviz.engine.arrays import Floats, Indices, take_columns
 from regviz.engine.kernels.lasso import lasso_knots
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.methods.exact import finish
@@ -16,6 +16,8 @@ from regviz.errors import Progress
 
 # On wide data, a stretch has at most this many knots, and looks for them among this many zero coefficients.
 KNOTS, SPARE = 48, 200
+# On tall data it has at most this many.
+ROOM = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +65,9 @@ class LassoPath:
         if last is not None:
             w[last.features] = last.w[-1]
         if isinstance(problem, GramProblem):
-            lambdas, path, pivots = _follow(problem, lam, w, 0.0, min(3 * len(w) + 2, 300))
-            return Stretch(lambdas, np.arange(len(w)), path, pivots, lambdas[-1] > 0)
+            lambdas, path, pivots = _follow(problem, lam, w, 0.0, min(3 * len(w) + 2, ROOM))
+            used = np.flatnonzero(path.any(axis=0))
+            return Stretch(lambdas, used, take_columns(path, used), pivots, lambdas[-1] > 0)
         assert isinstance(problem, WideProblem)
         urgency = np.abs(problem.pull) if last is None or last.urgency is None else last.urgency
         return _wide_stretch(problem, lam, w, urgency)

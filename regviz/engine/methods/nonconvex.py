@@ -24,13 +24,14 @@ SMALL_LAMBDA = 1e-4
 SCOUTED_FROM = 1000
 
 
-def loosest_fit(problem: Problem, progress: Progress = ignore_progress) -> Fits:
-    """The fit at λ = 0 or, when separable classes leave none, the ridge fit at a small λ."""
+def loosest_fit(problem: Problem, progress: Progress = ignore_progress, start: Fits | None = None) -> Fits:
+    """The fit at λ = 0 or, when separable classes leave none, the ridge fit at a small λ, which `start` is near."""
     fit = unpenalised(problem, None, progress)
     if fit is not None:
         return Fits(np.zeros(1), fit[0][None].copy(), np.array([fit[1]]), np.ones(1, dtype=bool))
-    lambdas = problem.lambda_top * np.array([0.01, SMALL_LAMBDA])
-    return problem.remember("loosest", lambda: sweep(problem, RIDGE, lambdas, null_fit(problem), progress)[[-1]])
+    lambdas = problem.lambda_top * np.array([0.01, SMALL_LAMBDA] if start is None else [SMALL_LAMBDA])
+    before = null_fit(problem) if start is None else start
+    return problem.remember("loosest", lambda: sweep(problem, RIDGE, lambdas, before, progress)[[-1]])
 
 
 def first_least(costs: Floats, problem: Problem) -> Indices:

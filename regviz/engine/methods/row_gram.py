@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, blocks, take_columns
+from regviz.engine.arrays import Floats, Indices, add_gram, blocks, take_columns
 
 NEGLIGIBLE = 1e-200
 
 
 def _among(Z: Floats, features: Indices, weights: Floats) -> Floats:
     total = np.zeros((len(Z), len(Z)))
-    for part in blocks(len(features), 1024):
+    for part in blocks(len(features), min(1024, max(Z.shape[1] / 8, 128))):
         block = Z[:, part].copy() if len(features) == Z.shape[1] else take_columns(Z, features[part])
         block *= np.sqrt(weights[features[part]])
-        total += block @ block.T
+        add_gram(total, block.T)
     return total
 
 

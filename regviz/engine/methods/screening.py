@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, Mask, take_columns
+from regviz.engine.arrays import Floats, Indices, Mask, blocks, take_columns
 from regviz.engine.kernels.logistic import logistic_jumps
 from regviz.engine.kernels.wide import add_product
 from regviz.engine.penalties import Penalty
@@ -93,7 +93,8 @@ def check(problem: RowProblem, penalty: Penalty, lambdas: Floats, scores: Floats
         if isinstance(problem, LogisticProblem):
             for lam, row, urgency in zip(lambdas, scores, urgencies, strict=True):
                 doubtful = np.flatnonzero(urgency > 1)
-                urgency[doubtful] *= _would_jump(problem, power, lam, row, suspects[doubtful])
+                for part in blocks(len(doubtful), 512):
+                    urgency[doubtful[part]] *= _would_jump(problem, power, lam, row, suspects[doubtful[part]])
     return Check(suspects, urgencies, anchors, at_anchors)
 
 

@@ -121,6 +121,12 @@ def _among(
     return narrow.w[first:] @ few.Z.T + fits.b[first:, None]
 
 
+def _or_all(problem: RowProblem, features: Indices) -> Indices:
+    """A working set that holds most of tall data isn't worth a copy of it."""
+    most = problem.n_rows > 5 * problem.n_features and len(features) > 0.6 * problem.n_features
+    return np.arange(problem.n_features) if most else features
+
+
 def _screened_sweep(problem: RowProblem, penalty: Penalty, fits: Fits, first: int, progress: Progress) -> None:
     """Solve a few λ at a time among the features likeliest to be non-zero, then check the others."""
     k, kink, called = first, penalty.form[0], np.flatnonzero(fits.w[first - 1])
@@ -128,7 +134,8 @@ def _screened_sweep(problem: RowProblem, penalty: Penalty, fits: Fits, first: in
     urgency = check(problem, penalty, fits.lambdas[k : k + 1], scores, called).outlook(0)
     while k < len(fits):
         progress(k / len(fits))
-        features = widen(called, urgency, SPARE + (len(called) if 0 < kink < 1 else len(called) // 4))
+        spare = SPARE + len(called) // (2 if 0 < kink < 1 else 4)
+        features = _or_all(problem, widen(called, urgency, spare))
         back, stop = min(k, HISTORY), min(k + SPAN, len(fits))
         scores = _among(problem, penalty, fits[k - back : stop], back, features, held_at(progress, k / len(fits)))
         others = check(problem, penalty, fits.lambdas[k:stop], scores, features)
@@ -145,7 +152,7 @@ def _screened_starts(problem: RowProblem, penalty: Penalty, fits: Fits, progress
     """Solve each fit among its own non-zeros, and again with the features that it missed, until it misses none."""
     # Log-loss is checked by trying moves, which must know each fit's own features, so its fits go singly.
     for part in blocks(len(fits), 1 if problem.loss == "logistic" else 2 * SPAN):
-        waiting = {k: np.flatnonzero(fits.w[k] != 0) for k in range(part.start, part.stop)}
+        waiting = {k: _or_all(problem, np.flatnonzero(fits.w[k] != 0)) for k in range(part.start, part.stop)}
         while waiting:
             watch = held_at(progress, part.start / len(fits))
             scores = [_among(problem, penalty, fits[k : k + 1], 0, features, watch) for k, features in waiting.items()]
