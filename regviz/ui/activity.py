@@ -9,6 +9,8 @@ from regviz.ui.session import Session
 from regviz.ui.widgets.plain import flat_button, plain_label
 
 PATIENCE = 0.2
+SLOW_FRAME = 0.05
+"""Seconds. A drag whose frames take longer is marked as catching up."""
 NEWS_SECONDS = 3
 
 
@@ -55,7 +57,7 @@ class Activity(QWidget):
         if job is not None:
             text = f"{job.title[:60]}…"
             self.bar.setValue(round(100 * job.share))
-        elif lane is not None:
+        elif lane is not None or session.live.held_up > SLOW_FRAME:
             text = "Catching up…" if session.frame else "Preparing the solver…"
         if session.idle and not text:
             self._timer.stop()

@@ -64,6 +64,8 @@ class Lane(QObject):
         self.running: Ticket | None = None
         self.waiting: deque[Ticket] = deque()
         self.started_at = 0.0
+        self.held_up = 0.0
+        """How long the job before took, if the running one had to wait for it."""
         self._closed = False
         self._thread = ThreadPoolExecutor(1, "regviz")
         self._delivered.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -104,6 +106,7 @@ class Lane(QObject):
         self._start_next()
 
     def _start_next(self) -> None:
+        self.held_up = time.monotonic() - self.started_at if self.running and self.waiting else 0.0
         self.running = self.waiting.popleft() if self.waiting else None
         self._guard_collector()
         if self.running is not None:
