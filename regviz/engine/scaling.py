@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.engine.arrays import BAND, Floats, Indices, add_gram, blocks
+from regviz.engine.arrays import BAND, Floats, Indices, add_gram, blocks, take_columns
 from regviz.errors import InputError, Progress
 
 # A column whose sd is this small a share of its mean varies by rounding alone.
@@ -95,7 +95,7 @@ def _framed(
     """The columns that `Moments` sums, a block of rows at a time. Each block overwrites the last."""
     d, width = X.shape[1], X.shape[1] + 2 + len(gappy)
     parts = blocks(len(X) if rows is None else len(rows), max(cells // width, min(1024, len(X) // 4)))
-    buffer = np.empty((parts[0].stop, width))
+    buffer = np.empty((parts[0].stop, width), order="F" if X.flags.f_contiguous and rows is None else "C")
     buffer[:, d + 1] = 1.0
     for part in parts:
         block, chosen = buffer[: part.stop - part.start], part if rows is None else rows[part]
@@ -146,6 +146,18 @@ class Moments:
         return Moments(sums, shift, gappy)
 
     @staticmethod
+    def by_fold(X: Floats, y: Floats, shift: Floats, gappy: Indices, folds: Indices) -> list["Moments"]:
+        """The sums of the rows in fold 0, 1 and so on, from one pass over X."""
+        sums = np.zeros((folds.max() + 1, *[len(shift) + 1 + len(gappy)] * 2))
+        with np.errstate(invalid="ignore", over="ignore"):
+            for part, block in _framed(X, y, shift, gappy, None):
+                ends = np.bincount(folds[part]).cumsum().tolist()
+                ordered = take_columns(block.T, np.argsort(folds[part], kind="stable")).T
+                for total, start, stop in zip(sums, [0, *ends], ends, strict=False):
+                    add_gram(total, ordered[start:stop])
+        return [Moments(total, shift, gappy) for total in sums]
+
+    @staticmethod
     def repeated(
         X: Floats, y: Floats, shift: Floats, gappy: Indices, repeats: NDArray[np.uint8], progress: Progress
     ) -> list["Moments"]:
@@ -155,7 +167,7 @@ class Moments:
             progress(part.start / len(X))
             for total, times in zip(sums, repeats[:, part], strict=True):
                 drawn = np.flatnonzero(times > 0)
-                weighted = block.take(drawn, axis=0)
+                weighted = take_columns(block.T, drawn).T
                 weighted *= np.sqrt(times[drawn, None], dtype=float)
                 add_gram(total, weighted)
         return [Moments(total, shift, gappy) for total in sums]

@@ -99,7 +99,7 @@ class Folds:
         if not self._keep:
             return Moments.of(self.X, self.y)
         shift, gappy = Moments.frame(self.X, self.y)
-        parts = [Moments.within(self.X, self.y, shift, gappy, rows) for rows in self._rows]
+        parts = Moments.by_fold(self.X, self.y, shift, gappy, self._places)
         self._held_out = dict(enumerate(parts))
         return Moments(np.sum([part.sums for part in parts], axis=0), shift, gappy)
 
