@@ -121,3 +121,35 @@ def test_rows_below_a_gap_and_a_centre_point_are_data(read):
 def test_a_row_number_is_not_a_count(read):
     rows = [f"{index},{index * 7 % 11}\n" for index in range(60)]
     assert read("day,y\n" + "".join(rows[:58]) + "\n" + "".join(rows[58:])).rows == 60
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_rows_of_small_counts_are_no_statistics(read, seed):
+    rng = np.random.default_rng(seed)
+    counts = pd.DataFrame(rng.poisson(0.1, (600, 8)) * rng.choice([1, 4], (600, 8), p=[0.9, 0.1])).add_prefix("item ")
+    assert read(counts.to_csv(index=False)).rows == 600
+    assert read(counts[:-4].to_csv(index=False) + "\n" + lines(counts[-4:])).rows == 600
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_blank_lines_between_groups_set_no_statistics_apart(read, seed):
+    answers = pd.DataFrame(np.random.default_rng(seed).poisson(0.7, (30, 8))).add_prefix("q")
+    groups = [lines(answers[start : start + 3]) for start in range(0, 30, 3)]
+    assert read(answers[:0].to_csv(index=False) + "\n".join(groups)).rows == 30
+
+
+@pytest.mark.parametrize("name", ["Max", "SD", "Average"])
+def test_a_year_and_an_id_are_no_sign_of_a_mean(read, name):
+    rows = "".join(f"n{index},{20231000 + index},2023,{40 + index * 7 % 31}\n" for index in range(20))
+    assert read(f"name,number,year,score\n{rows}{name},20231020,2023,91\n").rows == 21
+
+
+def test_a_row_near_the_mean_of_the_next_three_is_no_subtotal(read):
+    text = "a,b,c,d,e,f\n"
+    for base in (np.array([7.4, 6.9, 8.4, 8.0, 7.9, 7.5]), np.array([6.1, 7.7, 5.3, 8.8, 6.6, 7.2])):
+        text += lines(pd.DataFrame([base + step for step in (0, 1.3, -2.1, 0.8)]).round(1))
+    assert read(text).rows == 8
+
+
+def test_a_table_of_words_has_no_statistics(read):
+    assert read("size,colour\n" + "big,red\nsmall,blue\nbig,blue\n" * 4).rows == 12

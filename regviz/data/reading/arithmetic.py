@@ -55,9 +55,19 @@ def agreement(cells: Floats, errors: Floats, sample: Floats, neutral: NDArray[np
     agrees, counted = np.isfinite(errors), ~np.isnan(cells) & ~np.asarray(neutral)
     blur = np.maximum(last_digit(cells), np.where(agrees, 2 * errors, 0))
     span = np.fmax(high, cells) - np.fmin(low, cells)
-    weights = np.where(counted, np.nan_to_num(np.log10(span / blur)).clip(0, MOST_DIGITS), 0)
+    odds = np.minimum(span / blur, _rarity(cells, sample))
+    weights = np.where(counted, np.nan_to_num(np.log10(odds)).clip(0, MOST_DIGITS), 0)
     digits, every = (weights * agrees).sum(axis=0), (agrees | ~counted).all(axis=0) & (agrees.any(axis=0))
     return Agreement(every | ((digits >= 0.4 * weights.sum(axis=0)) & (digits > CONVINCING / 2)), every, digits)
+
+
+def _rarity(cells: Floats, sample: Floats) -> Floats:
+    """One in how many of its column's values equal each cell. A single one may be the cell itself, or its only part."""
+    ordered = np.sort(sample[:, :: 1 + sample.shape[1] // 1000], axis=1)
+    equal = np.zeros(cells.shape)
+    for index, column in enumerate(ordered):
+        equal[index] = column.searchsorted(cells[index], "right") - column.searchsorted(cells[index])
+    return np.where(equal > 1, (~np.isnan(ordered)).sum(axis=1, keepdims=True) / equal, np.inf)
 
 
 def error_within(cells: Floats, figures: Floats, tolerance: Floats) -> Floats:

@@ -172,7 +172,8 @@ def _group_below(body: Body, columns: Indices, rows: Indices, depth: int) -> tup
             while last + 1 < len(votes) and (totals[:, last + 1] == totals[:, last]).all():
                 last += 1  # rows of zeros
             result = arithmetic.agreement(cells, errors[:, [last]], below[:, : last + 1])
-            if result.most[0]:
+            # The mean of three rows is a third of their sum too, so nested groups must really be there.
+            if result.most[0] and (depth == 1 or _group_below(body, columns, rows[1 : last + 2], depth - 1)):
                 return int(last) + 1, float(result.digits[0])
         if not totals.size or (np.abs(totals[:, -1:]) > np.abs(cells)).mean() > 0.5:
             break

@@ -80,7 +80,8 @@ def _statistics_at_an_end(body: Body, rows: NDArray[np.intp]) -> NDArray[np.intp
         for ordered, (total, parts) in ((rows, foot), (rows[::-1], head)):
             block, data = ordered[-size:], ordered[:-size]
             cells = body.cells.values[np.ix_(columns, block)]
-            apart = abs(body.lines[block[0]] - body.lines[data[-1]]) > 1
+            gaps = np.abs(np.diff(body.lines[np.append(data[-20:], block[0])])) > 1
+            apart = gaps[-1] and not gaps[:-1].any()
             # Sums and means are cheap, and the other figures are computed only when one of those is there.
             errors = arithmetic.error_within(cells, np.stack([total, total / parts]), arithmetic.rounding(cells))
             glance = arithmetic.agreement(cells, errors.min(axis=0), sample)
@@ -106,13 +107,15 @@ def _are_statistics(cells: NDArray[np.float64], data: NDArray[np.float64], apart
     results = [arithmetic.agreement(cells, each, data, centre_point) for each in errors]
     sound = np.array([result.most if apart else result.every for result in results])
     sound &= np.isfinite(errors).sum(axis=1) > (~np.isnan(cells)).sum(axis=0) / 2
-    # A row of data may well hold the least or the middle values, or a row number, so those prove nothing.
-    proof = (sound * [result.digits for result in results])[: len(computed)]
-    if not proof[:2].any():
+    proof = sound * [result.digits for result in results]
+    proof[proof <= 1] = 0  # With so many figures to try, any row agrees a little with one.
+    if not (proof[:2].any() and proof[:, 0].any()):
         return False
-    digits = proof.max(axis=0).sum()
+    # A row of data may well hold the least or the middle values, or a row number, so those prove nothing.
+    # Each row and each of the other figures counts once.
+    digits = min(proof[: len(computed)].max(axis=axis).sum() for axis in (0, 1))
     if apart:
-        return bool(digits >= CONVINCING and sound.any(axis=0).mean() >= 0.5 and sound[:, 0].any())
+        return bool(digits >= CONVINCING and sound.any(axis=0).mean() >= 0.5)
     return bool(digits >= 2 * CONVINCING and sound.any(axis=0).all())
 
 
@@ -135,6 +138,7 @@ def _unlabelled_totals(body: Body, rows: NDArray[np.intp], numeric: NDArray[np.b
     return [rows[0]] if _sums_up(body, rows[1:], rows[0], mean=False, least=2) else []
 
 
+@np.errstate(all="ignore")
 def _sums_up(body: Body, above: NDArray[np.intp], row: int, mean: bool, least: int = 1) -> bool:
     """Whether most numbers in `row`, and at least `least`, are the sum or the mean of those in the rows `above`."""
     columns = np.flatnonzero(np.nan_to_num(body.cells.values[:, row]))[:20]
@@ -143,13 +147,18 @@ def _sums_up(body: Body, above: NDArray[np.intp], row: int, mean: bool, least: i
         parts = np.fmax.reduce(np.abs(body.cells.values[np.ix_(columns, above[:100])]), axis=1)
         if len(above) > 100 and not (np.abs(body.cells.values[columns, row]) > parts).any():
             return False
-    agreeing = 0
+    agreeing = constant = 0
     for column in columns:
-        values = body.cells.values[column].take(above)
+        values, cell = body.cells.values[column].take(above), body.cells.values[column, [row]]
         if (gaps := np.isnan(values)).any():
             values = values[~gaps]
-        if np.count_nonzero(values) > (1 if mean else 3):
-            with np.errstate(all="ignore"):
-                summary = values.mean() if mean else values.sum()
-                agreeing += bool(np.isclose(body.cells.values[column, row], summary, 1e-2 if mean else 1e-4, 0))
-    return agreeing > len(columns) / 2 and agreeing >= least
+        if np.count_nonzero(values) <= (1 if mean else 3):
+            continue
+        if not mean:
+            agreeing += bool(np.isclose(cell[0], values.sum(), 1e-4, 0))
+        elif (values == cell).all():
+            constant += 1
+        else:  # Any year or ID is within 1% of the mean, so the spread counts too.
+            near = max(0.1 * values.std(), arithmetic.rounding(cell)[0])
+            agreeing += bool(abs(cell[0] - values.mean()) <= min(near, 0.01 * abs(values.mean())))
+    return agreeing > (len(columns) - constant) / 2 and agreeing >= least
