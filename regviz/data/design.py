@@ -227,8 +227,9 @@ def _matrix(table: Table, features: tuple[Feature, ...], rows: Rows) -> Floats:
         column = table.column(feature.column)
         if feature.levels is not None:
             codes = _recoded(table, column, feature.levels, rows)
-            indicated = np.flatnonzero(codes)
+            indicated = np.flatnonzero(codes > 0)
             X[indicated, start + codes[indicated] - 1] = 1.0
+            X[np.flatnonzero(codes < 0), start : start + len(feature.levels) - 1] = np.nan
         elif column.values is not None or column.kind == "empty":
             X[:, start] = np.nan if column.values is None else column.values[taken]
         else:
@@ -254,7 +255,7 @@ def _as_block(columns: list[Column]) -> Floats | None:
 
 
 def _recoded(table: Table, column: Column, levels: tuple[str, ...], rows: Rows) -> Rows:
-    """Each row's index into `levels`, which may come from another table."""
+    """Each row's index into `levels`, which may come from another table. It is −1 for a gap that is no level."""
     codes, own = column.categories()
     own = (*own, MISSING_LEVEL)  # where the code −1 points
     index = {level: position for position, level in enumerate(levels)}
@@ -263,7 +264,7 @@ def _recoded(table: Table, column: Column, levels: tuple[str, ...], rows: Rows) 
         alike[_loose_key(level, words)].append(position)
     unique = {key: found[0] for key, found in alike.items() if len(found) == 1}
     recoded = np.array([index.get(level, unique.get(_loose_key(level, words), -1)) for level in own])[codes[rows]]
-    if (unseen := rows[recoded < 0]).size:
+    if (unseen := rows[(recoded < 0) & (codes[rows] >= 0)]).size:
         found = listed([own[code] for code in np.unique(codes[unseen])])
         raise InputError(
             f"In {table.name}, {quoted(column.name)} has {found} (first in data row {unseen[0] + 1}), which the fit "

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from numpy.testing import assert_allclose
 
@@ -228,3 +229,11 @@ def test_text_output_needs_no_path(survey, capsys, monkeypatch):
 def test_qt_is_not_imported(survey):
     code = "import sys; from regviz.cli import main; sys.exit(main(sys.argv[1:]) or 'PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, "fit", survey], capture_output=True).returncode == 0
+
+
+def test_a_gap_in_a_new_files_category_gets_the_training_mean(tmp_path):
+    old, new, out = (tmp_path / name for name in ("old.csv", "new.csv", "out.csv"))
+    old.write_text("zone,y\nA,1\nA,3\nB,10\nC,22\n")
+    new.write_text("name,zone\nu,B\nv,NA\n")
+    assert main(["fit", str(old), "--lambda", "0", "--predict", str(new), "--predictions", str(out)]) == 0
+    assert pl.read_csv(out)["predicted"].to_list() == pytest.approx([10, 9])
