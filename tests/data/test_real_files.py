@@ -60,6 +60,8 @@ FILES = {
     "R's short header": (HEADER + labelled([3, 17, 5, 88, 41, 9])).replace(",", "\t"),
     "sums beside the table": each_line("{},,,").replace("3.1,,,", "3.1,,mean,5.02").replace("4.2,,,", "4.2,,sd,2.2"),
     "unclosed quote": "note," + HEADER + labelled(['"ok', "b", '"c"', '"d, e"', '5" pipe', "g"]),
+    "tabs that line columns up": "x\tz\ty\n" + ROWS.replace("5,", "5\t\t", 3).replace(",", "\t"),
+    "tabs before each row": "x\tz\ty\n" + each_line("\t{}", ROWS.replace(",", "\t")),
     "big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
 }
 
@@ -121,6 +123,9 @@ def test_cells(read, cells, texts, expected):
         "0|1|2|>2",
         "02134|10001|94305",
         "1 Low|2 Mid|3 High",
+        "1. Never married|2. Married|3. Separated",
+        "Decile 1|Decile 2|Decile 3",
+        "Market 1|Market 2",
     ],
 )
 def test_levels_that_look_like_something_else(read, cells, levels):
@@ -149,6 +154,7 @@ def test_levels_that_look_like_something_else(read, cells, levels):
         ("customerid", [1007, 1003, 1044, 1007], "ID"),
         ("PLZ", ["02134", "10001", "02134"], "ID"),
         ("order date", [45000, 45100, 45030], "date"),
+        ("when", ["3 September 2020", "14 September 2020", "Sept. 5, 2021", "5 Sept 2021"], "date"),
     ],
 )
 def test_only_labels_are_left_out(read, name, values, reason):
@@ -166,6 +172,10 @@ def test_only_labels_are_left_out(read, name, values, reason):
         ("x,kind\n1,Partial\n2,Partial\n3,None\n5,None\n4,Total\n", [1, 2, 3, 5, 4]),
         ("x,y\n1,2\n1,2\n2,4\n4,8\n8,16\n16,32\n", [1, 1, 2, 4, 8, 16]),
         ("a,b,y\n1,0,0\n1,0,1\n1,1,0\n0,1,1\n1,0,1\n4,,0\n", [1, 1, 1, 0, 1, 4]),
+        ("x,smoker,diabetic\n1,smoker,diabetic\n2,no,no\n4,smoker,diabetic\n3,,diabetic\n", [1, 2, 4, 3]),
+        ("x\tz\ty\n1\t4\t2\n\t5\t7\n3\t1\t6\t\n", [1, None, 3]),
+        ('x,site,y\n1,north,2\n2,",7\n4,",3\n3,south,1\n', [1, 2, 4, 3]),
+        ('x,size,y\n1,"big,2\n2,5",7\n4,small,3\n', [1, 2, 4]),
         ("y\n1,5\n2,25\n5,75\n", [1.5, 2.25, 5.75]),
         ('a,y\n"",1\n"""",2\n"u,""",4\n', [None, '"', 'u,"']),
     ],
@@ -239,3 +249,30 @@ def test_neighbouring_columns_are_fitted_without_a_copy(read, features, shared):
 def test_missing_levels_are_counted(read):
     design = build_design(read("g,y\nu,1\nNA,2\nv,4\n,3\n"), Selection())
     assert "Gave 2 missing cells the level (missing), in “g”." in design.notes
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "12 High St\nFlat 2, Leeds, UK",
+        "Fine.\n\n" + "It came late but it works well enough\n" * 14 + "Cheap, fast; light",
+    ],
+)
+def test_the_lines_of_a_quoted_text_are_not_rows(read, cells, text, separator):
+    frame = pd.DataFrame({"x": TABLE["x"], "y": TABLE["y"], "text": text})
+    assert cells(read(frame.to_csv(index=False, sep=separator))) == {
+        "x": TABLE["x"],
+        "y": TABLE["y"],
+        "text": [" ".join(text.split())] * 6,
+    }
+
+
+def test_none_among_numbers_is_named(read):
+    notes = read(beside_numbers("children", ["2", "none", "1", "3"])).notes
+    assert notes == ("In “children”, 1 cell with no finite number became missing: “none” (line 3).",)
+
+
+def test_choices_that_pass_for_decimals_are_pointed_out(read):
+    (note,) = read('ticked,y\n"1,3",2.5\n2,3.5\n"2,4",1.25\n').notes
+    assert "“ticked” were read with a decimal comma" in note

@@ -36,7 +36,10 @@ _MISSING = (
 )
 _VAGUE = r"(?i)^(?:none|nil|unknown|undefined|nd|tbd|blank|empty|(?-i:Na|Nan))$"
 _BOUND = r"(?i)^(?:[-+−]?(?:inf(?:inity)?|∞)|(?:[<>]=?|[≤≥]) ?(?:-?[\d.,]+(?:e[-+]?\d+)? ?%?|lo[dq])|bdl)$"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTH = (
+    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|apr(?:il)?|may|jun[ei]?|jul[iy]?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|[+-]\d\d:?\d\d)?"
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|(?:19|20)\d\d[-/](?:0\d|1[0-2])|\d\d?/(?:19|20)\d\d"

@@ -13,7 +13,7 @@ from regviz.data.limits import MAX_LEVELS
 from regviz.data.options import ReadOptions
 from regviz.data.reading.blocks import in_blocks
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import MISSING, PLAIN, SIGNS, WORD, classify, trimmed
+from regviz.data.reading.cells import MISSING, PLAIN, SIGNS, VAGUE, WORD, classify, trimmed
 from regviz.data.reading.decimals import settle_decimals
 from regviz.data.reading.header import tidy, unique_names
 from regviz.data.reading.kinds import STRAYS, guess_kind, strays_of
@@ -110,8 +110,9 @@ def _number_column(
     body: Body, index: int, name: str, summaries: _Summaries, suspects: dict[float, list[str]]
 ) -> Column:
     values = body.cells.values[index]
-    if index in body.texts and (count := int(np.isin(body.cells.styles[index], STRAYS).sum())):
-        where = strays_of(body, index)
+    strays = (*STRAYS, VAGUE)  # "none" and "nil" may mean 0
+    if index in body.texts and (count := int(np.isin(body.cells.styles[index], strays).sum())):
+        where = strays_of(body, index, strays)
         body.notes.append(f"In {quoted(name)}, {counted(count, 'cell')} with no finite number became missing: {where}.")
     present, low, high, total = values, summaries.lows[index], summaries.highs[index], summaries.sums[index]
     if math.isnan(low):

@@ -55,6 +55,11 @@ def settle_decimals(
             f"Numbers like 1.234 in {listed(pointed)} were read with a decimal point, though other columns have "
             "decimal commas; if they are thousands, set the decimal mark to a comma."
         )
+    if separator == "," and "." in in_file and (commas := [columns[index] for index in own if own[index] == ","]):
+        body.notes.append(
+            f"Cells like 1,3 in {listed(commas)} were read with a decimal comma, though other columns have decimal "
+            "points; if they are lists of choices, make them categories."
+        )
     if mixed:
         body.notes.append(f"Both decimal points and decimal commas appear in {listed(mixed)}; each was read as such.")
     return options.decimal or (used.pop() if len(used) == 1 else None), frozenset(in_file)

@@ -11,7 +11,7 @@ from regviz.data.options import SPACES
 from regviz.data.reading.aligned import as_displayed, join_wrapped, split_at_gutters
 from regviz.data.reading.blocks import matching, weight
 from regviz.data.reading.cells import PLAIN
-from regviz.data.reading.dialect import find_dialect
+from regviz.data.reading.dialect import SAMPLE_LINES, find_dialect
 from regviz.data.reading.grid import Grid
 from regviz.data.reading.quotes import join_quoted_lines, split_at_separator, split_at_spaces
 from regviz.engine.progress import portion
@@ -36,6 +36,8 @@ def text_grid(lines: pl.Series, name: str, separator: str | None, progress: Prog
             records = records.str.strip_chars_end(padding)
     if dialect.backslash_escapes:
         records = records.str.replace_many(["\\\\", '\\"'], ["\\\\", '""'])
+    if dialect.separator == "\t":
+        records = _without_aligning_tabs(records)
     if dialect.separator == SPACES:
         records = join_wrapped(as_displayed(records))
         numbers = numbers[: len(records)]
@@ -45,6 +47,16 @@ def text_grid(lines: pl.Series, name: str, separator: str | None, progress: Prog
         records, numbers = join_quoted_lines(records, numbers, dialect, portion(progress, 0.3, 1.0))
         split = partial(split_at_separator, dialect=dialect)
     return Grid(records, numbers + 1, split, weight=weight(records)), dialect.separator
+
+
+def _without_aligning_tabs(records: pl.Series) -> pl.Series:
+    """People type several tabs to line columns up. Their lines are equally long only if a run of tabs counts once."""
+    for lines in (records.head(SAMPLE_LINES), records):
+        single = lines.str.strip_chars("\t ").str.replace_all("\t[\t ]*", "\t")
+        before, after = (each.str.count_matches("\t").n_unique() for each in (lines, single))
+        if before == 1 or after > 1:
+            return records
+    return single
 
 
 def unwrapped(grid: Grid, name: str) -> tuple[Grid, str] | None:

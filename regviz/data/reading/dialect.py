@@ -11,6 +11,7 @@ from regviz.errors import InputError
 
 SAMPLE_LINES = 60
 _QUOTED = re.compile(r'"[^"]*"')
+_QUOTED_FIELD = re.compile(r'(?<![^,;\t|\n])"(?:[^"]++|"")*+(?:"(?![^,;\t|\n])|\Z)')
 _WORD = re.compile(r"[^ \t]+")  # a no-break space separates thousands, not fields
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _FIRST_FIELDS = re.compile(r'(?:(?:"[^"]{0,500}"|[^,;\t|]){0,500}+[,;\t|]?){0,24}')
@@ -25,6 +26,9 @@ class Dialect(NamedTuple):
 def find_dialect(lines: pl.Series, chosen: str | None) -> Dialect:
     """`lines` has no blank ones. CleverCSV chooses among the separators that could give a table."""
     sample = lines.head(SAMPLE_LINES).str.slice(0, 2_000_000).to_list()
+    escaping = [line for line in sample if '\\"' in line]
+    # The lines of a quoted paragraph are no rows, and may outnumber them.
+    sample = _QUOTED_FIELD.sub('"q"', "\n".join(sample)).split("\n")
     candidates = [_checked(chosen)] if chosen is not None else _candidates(sample)
     # CleverCSV is slow on long lines, and their first fields tell it enough.
     start = "\n".join(match[0][:600] for line in sample[-25:] if (match := _FIRST_FIELDS.match(line)))
@@ -35,7 +39,7 @@ def find_dialect(lines: pl.Series, chosen: str | None) -> Dialect:
         found = clevercsv.Detector().detect(start.replace("\0", ""), delimiters=candidates)
         separator = found.delimiter if found and found.delimiter in candidates else separator
         quote = "'" if found and found.quotechar == "'" and _wraps_fields(start, separator) else quote
-    escapes = any(re.search(rf'\\"[^{re.escape(separator)}"]', line) for line in sample if '\\"' in line)
+    escapes = any(re.search(rf'\\"[^{re.escape(separator)}"]', line) for line in escaping)
     return Dialect(separator, quote, escapes)
 
 

@@ -78,9 +78,9 @@ def _words_are_strays(body: Body, index: int, distinct: NDArray[np.float64], num
     return numbers >= strays and (strays <= max(1, numbers / 20) or seldom_repeat)
 
 
-def strays_of(body: Body, index: int) -> str:
+def strays_of(body: Body, index: int, styles: tuple[int, ...] = STRAYS) -> str:
     """The cells of a column that are neither numbers nor missing, and where they stand."""
-    rows = np.flatnonzero(np.isin(body.cells.styles[index], STRAYS))
+    rows = np.flatnonzero(np.isin(body.cells.styles[index], styles))
     return f"{listed(body.texts[index].gather(rows).unique(maintain_order=True).to_list(), 3)} ({body.place(rows)})"
 
 

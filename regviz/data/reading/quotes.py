@@ -36,7 +36,12 @@ def join_quoted_lines(
     closes = matching(records.gather(ends), closing, portion(progress, 0.7, 1.0))
     marks = records.str.count_matches(dialect.separator, literal=True).to_numpy()
     part_rows = np.append(0, np.cumsum((marks != np.median(marks)) | (marks <= 1)))
+    # Stray quotes and ditto marks enclose whole rows, numbers and all. Prose may have as many commas by chance.
+    has_numbers = rf"^(?:{field}{edge})* *{quote}(?:{inside}{edge} *-?[\d.,]+)?{edge}"
     spans = closes & (part_rows[ends + 1] > part_rows[starts])
+    doubtful = np.flatnonzero(closes & ~spans)
+    enclosed = records.gather(starts[doubtful]) + dialect.separator + records.gather(ends[doubtful])
+    spans[doubtful] = ~enclosed.str.contains(has_numbers).to_numpy()
     begins_record = _outside(starts[spans], ends[spans], len(records))
     frame = pl.DataFrame({"record": np.cumsum(begins_record), "line": records}).set_sorted("record")
     joined = frame.group_by("record", maintain_order=True).agg("line")["line"].list.join("\n")

@@ -1,13 +1,14 @@
 """Telling rows of data from the titles, repeated headers, totals and broken rows among them."""
 
 import numpy as np
+import polars as pl
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from regviz.data.limits import check_shape
 from regviz.data.options import SPACES, Question, ReadOptions
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import BOUND, DATE, MISSING, PADDED, PLAIN, WORD
+from regviz.data.reading.cells import BOUND, DATE, MISSING, PADDED, PLAIN, WORD, classify
 from regviz.data.reading.grid import Grid, Indices, Scan
 from regviz.data.reading.header import Header, tidy, unique_names
 from regviz.data.reading.remarks import remark_rows
@@ -98,13 +99,13 @@ def _repeated_headers(body: Body, header: Header) -> Mask:
     if header.row is None or not named:
         return np.zeros(len(body.lines), bool)
     same = sum((body.texts[index] == body.names[index]).to_numpy().astype(int) for index in named)
-    if len(named) == 1 and len(body.names) > 1:
-        # One cell that equals its column's name is no header, unless the numbers beside it are names too.
-        for row in np.flatnonzero(same):
-            values = body.cells.values[:, row]
-            if not all(np.isnan(value) or f"{value:g}" == name for value, name in zip(values, body.names, strict=True)):
+    found = np.asarray(same) >= len(named)
+    if found.any():
+        # Ticked boxes are often exported as their columns' names, so the numbers beside them must be names too.
+        for values, name in zip(body.cells.values, classify(pl.Series(body.names)).values, strict=True):
+            if (~np.isnan(values[found]) & (values[found] != name)).any():
                 return np.zeros(len(body.lines), bool)
-    return np.asarray(same) >= len(named)
+    return found
 
 
 def _refuse_second_table(body: Body, remarks: Indices, kept: Mask, numeric: Mask, options: ReadOptions) -> None:
