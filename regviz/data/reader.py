@@ -60,7 +60,7 @@ def read_table(
         grid, separator = unwrapped(grid, name) or (grid, separator)
         header = find_header(grid, name, options.header_row)
         reading = replace(reading, header_row=0 if header.row is None else int(grid.lines[header.row]))
-        body = read_body(grid, header, name, options, separator, stage(gridded, 0.85))
+        body = read_body(grid, header, name, options, separator, like is not None, stage(gridded, 0.85))
         known = _categories(body.names, like)
         if len(body.lines):
             keep_spellings(body, grid, known)

@@ -9,7 +9,7 @@ from regviz.data.design import Design
 from regviz.data.options import Question, ReadOptions
 from regviz.data.reader import read_table
 from regviz.data.source import Source
-from regviz.data.table import Table, counted
+from regviz.data.table import MISSING_LEVEL, Table, counted
 from regviz.data.units import require_same_unit
 from regviz.errors import InputError, Progress, ignore_progress
 from regviz.scene.model import Model
@@ -53,7 +53,11 @@ def read_new_rows(model: Model, source: Source, progress: Progress = ignore_prog
         require_same_unit(origin.table.column(feature.column), table.column(feature.column), table.name)
     if data.rescaled in model.index:
         X[:, model.index[data.rescaled]] *= data.factor
-    gaps = int(np.isnan(X).sum())
+    gaps = sum(
+        table.column(feature.column).missing
+        for feature in design.features
+        if MISSING_LEVEL not in (feature.levels or ())
+    )
     filled = [f"Filled {counted(gaps, 'missing cell')} with the training mean."] if gaps else []
     return NewRows(table, X, (*table.notes, *filled))
 
@@ -68,9 +72,10 @@ def _fitted_part(design: Design, fitted: np.ndarray) -> tuple[Design, np.ndarray
 
 def _read_like(fitted: Table, source: Source, options: ReadOptions, progress: Progress) -> Table:
     try:
-        # A few rows often can't show whether 1,234 is a thousand. The fitted file has, unless this one says otherwise.
+        # A few rows often can't show whether 1,234 is a thousand. The fitted file has, if this one is written alike.
         table = read_table(source, options, progress, fitted)
-        if options.decimal and table.marks - fitted.marks - {options.decimal}:
+        unlike = table.marks - fitted.marks - {options.decimal} or table.reading.separator != fitted.reading.separator
+        if options.decimal and unlike:
             table = read_table(source, msgspec.structs.replace(options, decimal=None), progress, fitted)
     except Question as question:
         raise InputError(f"{question.prompt} Make that plain in {source.name}, and try again.") from None

@@ -10,10 +10,11 @@ import pandas as pd
 import polars as pl
 import pytest
 import xlsxwriter
+from msgspec.structs import asdict
 
 from regviz.cli import main
 from regviz.data.design import build_design
-from regviz.data.options import Selection
+from regviz.data.options import Question, Selection
 from regviz.data.reader import read_table
 from regviz.data.source import PIECE_BYTES, Source
 from regviz.errors import InputError
@@ -273,6 +274,19 @@ def test_none_among_numbers_is_named(read):
     assert notes == ("In “children”, 1 cell with no finite number became missing: “none” (line 3).",)
 
 
-def test_choices_that_pass_for_decimals_are_pointed_out(read):
-    (note,) = read('ticked,y\n"1,3",2.5\n2,3.5\n"2,4",1.25\n').notes
-    assert "“ticked” were read with a decimal comma" in note
+def test_ticked_boxes_that_pass_for_decimals_are_asked_about(read, cells):
+    def file(texts):
+        return "ticked,y\n" + "".join(f'"{text}",{k * 7 % 11}.5\n' for k, text in enumerate(texts * 3))
+
+    boxes = ["1,3", "2", "2,4", "1", "1,2"]
+    with pytest.raises(Question, match="“1,3” could be a list of choices") as asked:
+        read(file(boxes))
+    choices, numbers = (read(file(boxes), **asdict(options)) for _, options in asked.value.answers)
+    assert cells(choices)["ticked"][:5] == boxes
+    assert cells(numbers)["ticked"][:5] == [1.3, 2, 2.4, 1, 1.2]
+    assert cells(read(file(["1,3", "2", "2,1"])))["ticked"][:3] == [1.3, 2, 2.1]
+
+
+def test_a_last_dash_is_a_minus_among_amounts_but_not_among_age_bands(read, cells):
+    assert cells(read(beside_numbers("age", ["50-", "55-", "60-"] * 2)))["age"][:3] == ["50-", "55-", "60-"]
+    assert cells(read(beside_numbers("owed", ["50-", "125", "6-", "310"])))["owed"][:4] == [-50, 125, -6, 310]

@@ -79,3 +79,28 @@ def test_the_same_unit_or_none_is_taken_as_it_stands(encode, unit):
     fitted = [f"{value}{unit}" for value in (15, 79, 76)]
     assert encode(fitted, [f"80{unit}"]) == encode(fitted, ["80"]) == [{"g": 80}]
     assert np.isnan(encode(fitted, ["", f"80{unit}"])[0]["g"])
+
+
+@pytest.fixture
+def new_rows():
+    """A new file's rows, for a fit to a comma file with decimal points."""
+    rows = "".join(f"{k * 37 % 101},{k * 7 % 11}.25,{'abc'[k % 3]},{k * 5 % 23}\n" for k in range(48))
+    data = TableData(Source.from_bytes(f"area,rate,g,y\n{rows}".encode(), "fit.csv"), ReadOptions(), Selection("y"))
+    model = build_model(Scene().with_data(data))
+    return lambda text: read_new_rows(model, Source.from_bytes(text.encode(), "new.csv"))
+
+
+def test_the_decimal_mark_does_not_carry_over_to_another_separator(new_rows):
+    assert new_rows('area,rate,g\n"5,125",4,a\n').X[0, 0] == 5125
+    with pytest.raises(InputError, match="could be 5125"):
+        new_rows("area;rate;g\n15;5,125;a\n")
+
+
+def test_a_gap_in_a_category_counts_as_one_cell(new_rows):
+    assert new_rows("area,rate,g\n15,4,\n16,5,b\n").notes == ("Filled 1 missing cell with the training mean.",)
+
+
+def test_the_average_case_gets_a_prediction_but_a_total_does_not(new_rows):
+    cases = "case,area,rate,g\nsmall,10,4,a\nlarge,30,6,a\nmiddle,20,5,a\n"
+    assert new_rows(cases + "average,20,5,a\n").X[:, 0].tolist() == [10, 30, 20, 20]
+    assert new_rows(cases + "Total,60,15,\n").X[:, 0].tolist() == [10, 30, 20]

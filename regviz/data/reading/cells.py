@@ -21,7 +21,7 @@ POINT = 7  # 1.5 or 1,234,567: the decimal mark is a point
 COMMA = 8  # 1,5 or 1.234.567
 POINT_OR_GROUP = 9  # 1.234, read for now as one and a bit
 COMMA_OR_GROUP = 10  # 1,234, likewise
-PADDED = 11  # 02134: its zero suggests a code
+PADDED = 11  # 02134 or 50-: its zero or its dash suggests a code
 STYLES = 12
 
 _CURRENCIES = "USD EUR GBP CHF INR JPY CNY CAD AUD BRL MXN SEK NOK DKK PLN CZK HUF ZAR RUB kr Fr Rs zł Kč"
@@ -239,5 +239,6 @@ def _dressed_numbers(texts: pl.Series) -> Cells:
                 digits = digits.str.replace(",", ".", literal=True)
             cells.values[rows], cells.styles[rows] = digits.cast(pl.Float64, strict=False).to_numpy(), style
             unread &= ~found
+    cells.styles[shapes.str.contains(r"^\d{1,4}-$").to_numpy().take(shape_of)] = PADDED
     values = np.where(negative.take(shape_of), -cells.values, cells.values)
     return Cells(np.where(np.isfinite(values), values, np.nan), cells.styles, _SAME_SIGN[signs].take(shape_of))

@@ -21,6 +21,10 @@ def settle_decimals(
     counts = {index: all_counts[index] for index in columns}
     own = {index: _own_mark(count) for index, count in counts.items()}
     in_file = {mark for mark in own.values() if mark}
+    commas = [index for index in own if own[index] == ","]
+    undecided = [index for index in commas if columns[index] not in dict(options.kinds) and not options.decimal]
+    if undecided and all(_may_be_choices(body, index) for index in commas):
+        raise _choices_question(body, undecided[0], [columns[index] for index in undecided], options)
     used = set(in_file)
     grouped, pointed, mixed = [], [], []
     for index, count in counts.items():
@@ -54,11 +58,6 @@ def settle_decimals(
         body.notes.append(
             f"Numbers like 1.234 in {listed(pointed)} were read with a decimal point, though other columns have "
             "decimal commas; if they are thousands, set the decimal mark to a comma."
-        )
-    if separator == "," and "." in in_file and (commas := [columns[index] for index in own if own[index] == ","]):
-        body.notes.append(
-            f"Cells like 1,3 in {listed(commas)} were read with a decimal comma, though other columns have decimal "
-            "points; if they are lists of choices, make them categories."
         )
     if mixed:
         body.notes.append(f"Both decimal points and decimal commas appear in {listed(mixed)}; each was read as such.")
@@ -96,6 +95,28 @@ def _is_slip(body: Body, index: int, decimal: str) -> bool:
         return False
     others = np.abs(values[(styles >= PLAIN) & ~thousands])
     return bool(thousands.sum() < others.size and others.max() < 50)
+
+
+def _may_be_choices(body: Body, index: int) -> bool:
+    """Ticked boxes are listed in rising order, as 1,3 and 2,4, and stand beside single ones. Measurements aren't."""
+    values, styles = body.cells.at(index)[:2]
+    first, second = np.divmod(np.round(10 * values[styles == COMMA], 6), 10)
+    rising = (first > 0) & (first < second) & (second % 1 == 0)
+    return bool(len(rising) > 5 and rising.all() and np.ptp(first) > 0 and (styles == PLAIN).any())
+
+
+def _choices_question(body: Body, index: int, names: list[str], options: ReadOptions) -> Question:
+    row = int(np.argmax(body.cells.styles[index] == COMMA))
+    number = format_number(float(body.cells.values[index, row]))
+    return Question(
+        f"In {quoted(names[0])}, {body.place(row)}, {quoted(number.replace('.', ','))} could be a list of choices or "
+        f"{number} (a decimal comma).",
+        "Give --kind NAME=category for choices, or --decimal ',' for numbers.",
+        (
+            ("Lists of choices", replace(options, kinds=(*options.kinds, *((name, "category") for name in names)))),
+            (f"{number}: decimal comma", replace(options, decimal=",")),
+        ),
+    )
 
 
 def _question(body: Body, index: int, name: str, mark: str, options: ReadOptions) -> Question:

@@ -85,7 +85,9 @@ def strays_of(body: Body, index: int, styles: tuple[int, ...] = STRAYS) -> str:
 
 
 def _are_codes(digits: pl.Series) -> bool:
-    """Postcodes fill their width. Amounts padded with zeros mostly don't."""
+    """Postcodes fill their width, and age bands (50-, 55-) are few and all end in a dash. Amounts mostly do neither."""
+    if (dashed := digits.str.ends_with("-")).any():
+        return dashed.all() and digits.n_unique() <= 2 * FEW_NUMBERS
     return digits.str.len_bytes().n_unique() == 1 and digits.str.starts_with("00").sum() < len(digits) / 4
 
 

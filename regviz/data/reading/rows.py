@@ -14,7 +14,7 @@ from regviz.data.reading.header import Header, tidy, unique_names
 from regviz.data.reading.remarks import remark_rows
 from regviz.data.reading.shifts import blank_shifted_rows
 from regviz.data.reading.subtotals import fill_group_labels
-from regviz.data.reading.totals import total_rows
+from regviz.data.reading.totals import total_rows, totals_among_cases
 from regviz.data.table import counted, listed, quoted
 from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress
@@ -25,8 +25,9 @@ TOTAL = "a total or summary of other rows"
 
 
 def read_body(
-    grid: Grid, header: Header, name: str, options: ReadOptions, separator: str | None, progress: Progress
+    grid: Grid, header: Header, name: str, options: ReadOptions, separator: str | None, cases: bool, progress: Progress
 ) -> Body:
+    """`cases` are rows to predict for."""
     rows = np.arange(header.start, len(grid.lines))
     if not rows.size:
         raise InputError(f"{name} has column names but no rows of data.")
@@ -55,7 +56,7 @@ def read_body(
     for reason, find in (
         ("a repeat of the header", lambda: _repeated_headers(body, header)),
         (REMARK, lambda: remark_rows(body, scan, numeric, np.flatnonzero(numeric & (counts[:, WORD] > 0)), kept)),
-        (TOTAL, lambda: total_rows(body, numeric, kept)),
+        (TOTAL, lambda: (totals_among_cases if cases else total_rows)(body, numeric, kept)),
     ):
         progress(0.95)
         if (found := np.flatnonzero(find() & kept)).size:

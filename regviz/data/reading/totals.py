@@ -16,6 +16,7 @@ _TOTAL = (
 _SUBTOTAL = r"(?i)^(?:sub-? ?|grand )totals?\b"
 _STATISTIC = r"(?i)^(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|sd|st\.? ?dev|std|count|mittelwert)\.?:?$"
 LAST_ROWS = 8
+FEW_CASES = 12
 
 
 def total_rows(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -49,6 +50,15 @@ def total_rows(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) 
         found[_statistics_at_an_end(body, rows)] = True
         found[_unlabelled_totals(body, rows[~found[rows]], numeric)] = True
     return found
+
+
+def totals_among_cases(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For a file to predict for. A few rows are typed to ask "what if", and the average case is among them."""
+    found = total_rows(body, numeric, kept)
+    if kept.sum() > FEW_CASES:
+        return found
+    labels = [texts.str.contains(f"{_TOTAL}|{_SUBTOTAL}").to_numpy() for texts in body.texts.values()]
+    return found & np.any(labels, axis=0)
 
 
 def _stands_apart(body: Body, rows: NDArray[np.intp], row: int) -> bool:
