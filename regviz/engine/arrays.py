@@ -33,25 +33,18 @@ def add_gram(total: Floats, table: Floats) -> None:
 
 
 def is_positive_definite(matrix: Floats) -> bool:
-    """For a symmetric matrix, which may be overwritten."""
-    if len(matrix) > BAND:
-        from scipy.linalg import lapack  # Slow to import, but NumPy would make two copies.
-
-        return bool(lapack.dpotrf(matrix.T, overwrite_a=True, clean=False)[1] == 0)
-    try:
-        np.linalg.cholesky(matrix)
-    except np.linalg.LinAlgError:
-        return False
+    """By a Cholesky factor that overwrites the matrix. NumPy's makes two copies, and SciPy's stalls other threads."""
+    for band in blocks(len(matrix), BAND):
+        done, rest = slice(band.start), slice(band.stop, None)
+        if band.start:
+            matrix[band, band.start :] -= matrix[done, band].T @ matrix[done, band.start :]
+        try:
+            lower = np.linalg.cholesky(matrix[band, band])
+        except np.linalg.LinAlgError:
+            return False
+        if band.stop < len(matrix):
+            matrix[band, rest] = np.linalg.solve(lower, matrix[band, rest])
     return True
-
-
-def eigenpairs(matrix: Floats) -> tuple[Floats, Floats]:
-    """Rising eigenvalues, and eigenvectors in columns, of a symmetric matrix, which may be overwritten."""
-    if len(matrix) > BAND:
-        from scipy.linalg import eigh  # Slow to import, but NumPy would need room for four more such matrices.
-
-        return eigh(matrix.T, overwrite_a=True, check_finite=False, driver="evr")
-    return np.linalg.eigh(matrix)
 
 
 def take_columns(table: Floats, columns: Indices) -> Floats:

@@ -86,7 +86,8 @@ def from_moments(moments: Moments, standardize: bool, rows: Callable[[], tuple[F
     def root() -> Root:
         X, y = rows()
         upper: Floats = np.empty((0, len(mean)))
-        for part in blocks(len(X), max(4096, 4 * len(mean))):
+        # Up to 500 columns, NumPy's QR holds up the window's thread, so each must be brief.
+        for part in blocks(len(X), max(min(4096, 2e8 / len(mean) ** 2), 3 * len(mean))):
             block = np.nan_to_num(np.column_stack([X[part], y[part]]) - shift - offset, copy=False)
             upper = triangle(np.vstack([upper, block * factor]))
         upper /= len(X) ** 0.5

@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, eigenpairs, triangle
+from regviz.engine.arrays import Floats, Indices, triangle
 from regviz.engine.logistic import maximum_likelihood
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.penalties import Penalty
@@ -109,10 +109,10 @@ def spectrum(problem: Problem) -> tuple[Floats, Floats]:
 
     def compute() -> tuple[Floats, Floats]:
         if isinstance(problem, RowProblem):
-            sizes, axes = eigenpairs(problem.Z @ problem.Z.T / problem.n_rows)
+            sizes, axes = np.linalg.eigh(problem.Z @ problem.Z.T / problem.n_rows)
             return np.maximum(sizes[1:], 0.0), axes[:, 1:]  # Centring took one dimension away.
         varying = np.flatnonzero(~problem.constant)
-        sizes, axes = eigenpairs(problem.covariance(varying, varying))
+        sizes, axes = np.linalg.eigh(problem.covariance(varying, varying))
         return np.maximum(sizes, 0.0), axes
 
     return problem.remember("spectrum", compute)
@@ -187,7 +187,7 @@ def _newton_direction(A: Floats, residual: Floats, slope: Floats, bend: Floats) 
     R = upper[:m, :m]
     pull = upper[:m, m] - solve_triangular(R, slope, trans="T")
     if (bend < 0).any():
-        lean = solve_triangular(R, np.diag(np.sqrt(-bend)), trans="T")
+        lean = np.linalg.solve(R.T, np.diag(np.sqrt(-bend)))
         inner = np.eye(m) - lean @ lean.T
         if np.linalg.eigvalsh(inner)[0] > 0:
             pull = np.linalg.solve(inner, pull)
