@@ -154,7 +154,7 @@ class GramProblem(Problem):
         return A, np.linalg.solve(lower, self.c[varying] / self.spread[varying])
 
     def values(self, w: Floats, b: Floats) -> Floats:
-        values = self.null_value + np.einsum("kj,kj->k", w, w @ self.gram - self.pull)
+        values = self.null_value + np.vecdot(w, w @ self.gram - self.pull)
         if (np.abs(w) @ self.spread).max(initial=0.0) ** 2 > 1e5 * self.null_value > 0:
             # Huge coefficients that cancel each other take the Gram form's digits with them.
             A, t = self.root

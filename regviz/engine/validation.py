@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.engine import inputs
-from regviz.engine.arrays import Floats, Indices, blocks
+from regviz.engine.arrays import Floats, Indices, blocks, take_columns
 from regviz.engine.caching import lazy
 from regviz.engine.grids import default_grid
 from regviz.engine.logistic import log_loss
@@ -24,6 +24,8 @@ from regviz.errors import InputError, Progress, ignore_progress
 __all__ = ["CrossValidation", "Folds", "assign_folds", "cross_validate", "holdout"]
 
 DEFAULT_FOLDS = 10
+# With no more than this, looking for the features that no fit uses takes longer than scoring them.
+FEW_FEATURES = 32
 # While the minimum is at an end, the default grid grows by this many values, this many times at most.
 EXTENSION, EXTENSIONS = 25, 4
 
@@ -127,8 +129,11 @@ class Folds:
     def _errors(self, k: int, problem: Problem, held: Moments | None, fits: Fits) -> Floats:
         """Each fit's mean error on fold k."""
         scaling, rows = problem.scaling, self._rows[k]
-        used = np.flatnonzero(fits.w.any(axis=0))
-        coef = fits.w[:, used] * (scaling.y_scale / scaling.x_scale[used])
+        coef, centre, used = fits.w, scaling.x_mean, np.arange(problem.n_features)
+        if problem.n_features > FEW_FEATURES:
+            used = np.flatnonzero(coef.any(axis=0))
+            coef, centre = coef[:, used], centre[used]
+        coef = coef * (scaling.y_scale / scaling.x_scale[used])
         if held is not None and len(rows) > 4 * len(used) + 200:
             products = held.copy().into_products(np.append(scaling.x_mean, scaling.y_mean) - held.shift)
             products = products[np.ix_([*used, -1], [*used, -1])]
@@ -139,14 +144,14 @@ class Folds:
                 return errors
         errors = np.zeros(len(fits))
         for part in blocks(len(rows), 2e5 / max(len(fits), self.X.shape[1])):
-            centred, y = (
-                self.X.take(rows[part], axis=0).take(used, axis=1) - scaling.x_mean[used],
-                self.y[rows[part], None],
-            )
+            centred, y = take_columns(self.X[rows[part]], used) - centre, self.y[rows[part]]
             centred[np.isnan(centred)] = 0.0
-            scores = centred @ coef.T + fits.b
-            losses = log_loss((2 * y - 1) * scores) if self.loss == "logistic" else (y - scaling.y_mean - scores) ** 2
-            errors += losses.sum(axis=0)
+            scores = coef @ centred.T
+            if self.loss == "logistic":
+                errors += log_loss((2 * y - 1) * (scores + fits.b[:, None])).sum(axis=1)
+            else:
+                scores -= y - scaling.y_mean
+                errors += np.vecdot(scores, scores)
         return errors / len(rows)
 
     def _score(

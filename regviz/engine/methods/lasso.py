@@ -66,8 +66,11 @@ class LassoPath:
             w[last.features] = last.w[-1]
         if isinstance(problem, GramProblem):
             lambdas, path, pivots = _follow(problem, lam, w, 0.0, min(3 * len(w) + 2, ROOM))
-            used = np.flatnonzero(path.any(axis=0))
-            return Stretch(lambdas, used, take_columns(path, used), pivots, lambdas[-1] > 0)
+            used = np.arange(len(w))
+            if len(path) == ROOM:  # The stretches of a long path would rival the data in size.
+                used = np.flatnonzero(path.any(axis=0))
+                path = take_columns(path, used)
+            return Stretch(lambdas, used, path, pivots, lambdas[-1] > 0)
         assert isinstance(problem, WideProblem)
         urgency = np.abs(problem.pull) if last is None or last.urgency is None else last.urgency
         return _wide_stretch(problem, lam, w, urgency)
@@ -90,13 +93,16 @@ class LassoPath:
     def solve(self, lambdas: Floats, progress: Progress) -> Fits:
         """The fits at descending λ > 0."""
         fits = Fits.exact(lambdas, np.zeros((len(lambdas), self.problem.n_features)))
+        rising = -lambdas
         for part in self._down_to(lambdas[-1], progress):
-            start, stop = np.searchsorted(-lambdas, -part.lambdas[[0, -1]], side="right")
-            below = np.searchsorted(-part.lambdas, -lambdas[start:stop])
-            low, high = part.lambdas[below], part.lambdas[below - 1]
-            share = ((lambdas[start:stop] - low) / (high - low))[:, None]
-            fits.w[start:stop, part.features] = part.w[below] * (1 - share) + part.w[below - 1] * share
-            for k in start + np.flatnonzero(part.pivots[below] < WELL_CONDITIONED):
+            knots = -part.lambdas
+            start, stop = rising.searchsorted(knots[0], "right"), rising.searchsorted(knots[-1], "right")
+            below = knots.searchsorted(rising[start:stop])
+            above, low = below - 1, knots[below]
+            share = ((rising[start:stop] - low) / (knots[above] - low))[:, None]
+            columns = part.features if len(part.features) < fits.w.shape[1] else slice(None)
+            fits.w[start:stop, columns] = part.w.take(below, 0) * (1 - share) + part.w.take(above, 0) * share
+            for k in (start + (part.pivots[below] < WELL_CONDITIONED).nonzero()[0]).tolist():
                 progress(k / len(lambdas))
                 fits.w[k], fits.converged[k] = finish(self.problem, LASSO, lambdas[k], fits.w[k])
         return fits
