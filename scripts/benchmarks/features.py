@@ -88,7 +88,7 @@ def peak_memory() -> None:
         "logistic p = ½": {"loss": "logistic", "p": 0.5},
     }
     print(f"\n| Peak memory of `fit_path`, in sizes of X | {' | '.join(options)} |\n|---|{'--:|' * len(options)}")
-    for rows, features in ((200_000, 100), (200, 10_000), (1_500, 1_000)):
+    for rows, features in ((200_000, 100), (5_000, 200), (200, 10_000), (500, 2_500), (1_500, 1_000), (300_000, 3)):
         table, cells = table_of(rows, features), []
         X, y = table.drop("y").to_numpy(order="c"), table["y"].to_numpy()
         for keywords in options.values():

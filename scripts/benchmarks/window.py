@@ -68,6 +68,16 @@ def drags(moves: int) -> None:
         window.close()
 
 
+def two_class_drags() -> None:
+    """Log-loss has no summary of its rows, so these frames grow with the data."""
+    print("\n| Two classes | Median frame of a λ drag, ms |\n|---|--:|")
+    for rows in (200, 20_000, 200_000):
+        window = big_window(table_of(rows, 19, two_class=True))
+        times = frame_times(window, window.controls.lambda_slider, *LAMBDA_DRAG, 60)
+        print(f"| {rows:,} × 19 | {1e3 * np.median(times):.1f} |", flush=True)
+        window.close()
+
+
 def launch(cache: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as home:
         started = time.time()
@@ -91,6 +101,7 @@ def megabytes() -> float:
 
 
 def endurance(frames: int, loads: int) -> None:
+    """From a very first launch, which compiles every kernel."""
     examples = sorted(Path(str(files("regviz.resources") / "examples")).glob("*.csv"))
     window = big_window()
     window.session.warm_up()  # As the app does.
@@ -126,5 +137,8 @@ def run(quick: bool = False) -> None:
     launches(2 if quick else 5)
     # In a process of its own, so that neither matplotlib nor the other benchmarks are counted.
     script = f"from benchmarks.window import endurance; endurance{(400, 10) if quick else (10_000, 100)}"
-    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[1], check=True)
+    with tempfile.TemporaryDirectory() as cache:
+        environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
+        subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[1], env=environment, check=True)
     drags(40 if quick else 240)
+    two_class_drags()
