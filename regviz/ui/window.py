@@ -105,21 +105,14 @@ class MainWindow(QMainWindow):
 
     def wait_idle(self, background: bool = True) -> None:
         """Return once the current state is solved and painted; with `background`, loaded and validated too."""
-        session, loop = self.session, QEventLoop(self)
-        heartbeat = QTimer(loop, interval=100)  # So that Python gets to see Ctrl+C.
-        heartbeat.timeout.connect(loop.quit)
+        session, heartbeat = self.session, QTimer(interval=100)  # So that Python gets to see Ctrl+C.
         heartbeat.start()
-        for lane in session.lanes:
-            lane.busy_changed.connect(loop.quit)
         while True:
             QCoreApplication.processEvents()
             if session.idle if background else session.live.running is None:
                 break
-            loop.exec()
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         heartbeat.stop()
-        for lane in session.lanes:
-            lane.busy_changed.disconnect(loop.quit)
-        loop.setParent(None)
         QCoreApplication.sendPostedEvents()
 
     def guarded(self, run: Callable[[], object]) -> None:

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 
 from benchmarks.dragging import big_window, frame_times, table_of
 from regviz.engine.warmup import warm_up
@@ -106,7 +106,7 @@ def endurance(frames: int, loads: int) -> None:
     window = big_window()
     window.session.warm_up()  # As the app does.
     while any(lane.running for lane in window.session.lanes):
-        window.wait_idle()
+        QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def load(count: int) -> None:
         for turn in range(count):
