@@ -137,7 +137,10 @@ class Stranger:
             return sum(map(int, Path(f"/proc/{self._traced}/stat").read_text().split()[13:17]))
 
         def compiling() -> bool:
-            return any(task.read_text() for task in Path(f"/proc/{self._traced}/task").glob("*/children"))
+            try:
+                return any(task.read_text() for task in Path(f"/proc/{self._traced}/task").glob("*/children"))
+            except OSError:  # A thread has just ended.
+                return True
 
         def idle() -> bool:
             before = ticks()
