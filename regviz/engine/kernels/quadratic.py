@@ -89,6 +89,30 @@ def newton_step(
 
 
 @kernel
+def admit(G: Floats, q: Floats, w: Floats, lam: float, kink: float) -> float:
+    """Let the zeros at a kink move, the most eager first, and at most double the non-zeros. Returns the largest step².
+
+    Taken in order, a run of nearly equal features would all enter, and have to be thrown out one by one.
+    """
+    first, room = 0.0, 4
+    for j in range(len(w)):
+        room += w[j] != 0.0
+    for _ in range(room):
+        best, most = -1, first / 100
+        for j in range(len(w)):
+            excess = abs(q[j]) - lam * kink / 2
+            if w[j] == 0.0 and excess > 0.0 and 4 * excess * excess > most * G[j, j] and G[j, j] > 0.0:
+                best, most = j, 4 * excess * excess / G[j, j]
+        if best < 0:
+            break
+        move = prox(q[best] / G[best, best], lam / (2 * G[best, best]), kink, 2.0, 0.0, True)
+        first, w[best] = max(first, 4 * move * move * G[best, best]), move
+        for k in range(len(w)):
+            q[k] -= move * G[best, k]
+    return first
+
+
+@kernel
 def descend(
     G: Floats, q: Floats, w: Floats, lam: float, kink: float, power: float, jump: bool, tolerance: float,
     share: float, L: Floats, order: Indices, m: int, work: Floats,
@@ -102,7 +126,7 @@ def descend(
     for _ in range(10 if share else 500):
         largest, changed = 0.0, False
         for j in range(d):
-            if G[j, j] > 0.0 and (jump or power > 1.0 or w[j] != 0.0):
+            if G[j, j] > 0.0 and (w[j] != 0.0 or (kink == 0.0 and (jump or power > 1.0))):
                 new = prox(w[j] + q[j] / G[j, j], lam / (2 * G[j, j]), kink, power, w[j], jump)
                 move = new - w[j]
                 if move != 0.0:
@@ -112,6 +136,8 @@ def descend(
                         largest = max(largest, 4 * move * move * G[j, j])
                     for k in range(d):
                         q[k] -= move * G[j, k]
+        if kink > 0.0:
+            largest = max(largest, admit(G, q, w, lam, kink))
         if not stepped:
             tolerance = max(tolerance, share * np.sqrt(largest))
         if largest <= tolerance**2 and not changed and (stepped or largest == 0.0):
