@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import xlsxwriter
 
 from regviz.data.reader import read_table
 from regviz.data.source import Source
@@ -46,6 +47,41 @@ def test_the_sheet_with_the_data_is_found_or_chosen(read, workbook, either_proce
 def test_a_far_flung_cell_is_refused_before_the_sheet_is_loaded(read, workbook):
     with pytest.raises(InputError, match="past the limit"):
         read(workbook(Data=[["x"], *[[]] * 20_000, [*[None] * 16_000, 1]]))
+
+
+def test_formatting_far_from_the_data_is_no_obstacle(read, cells):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["x", 1, 5, 2])
+        sheet.write_column(0, 1, ["y", 4, 1, 3])
+        sheet.write_blank("AMJ1048576", None, book.add_format({"bold": True}))
+    assert cells(read(stream.getvalue())) == {"x": [1, 5, 2], "y": [4, 1, 3]}
+
+
+def test_a_time_in_a_sheet_has_no_day(read, cells, workbook):
+    table = read(workbook(Data=[["at", "y"], [datetime.time(9, 30), 1], [datetime.time(14, 5), 2]]))
+    assert (table.column("at").kind, cells(table)["at"]) == ("date", ["09:30:00", "14:05:00"])
+
+
+def test_a_web_table_is_named_for_what_it_is(read):
+    with pytest.raises(InputError, match="HTML"):
+        read(pd.DataFrame({"x": [1, 5], "y": [4, 1]}).to_html())
+
+
+def test_a_pasted_accounting_dash_is_zero(cells):
+    pasted = "a\tb\tc\r\n -   \t -   \t -   \r\n 1,200.50 \t-\t 3.00 \r\n 8.00 \t 2.00 \t -   \r\n"
+    assert cells(read_table(Source.from_text(pasted))) == {"a": [0, 1200.5, 8], "b": [0, None, 2], "c": [0, 3, 0]}
+
+
+def test_parquet_with_extension_types(read, cells):
+    stream = io.BytesIO()
+    months = pl.Series([600, 601, None]).ext.to(pl.Extension("pandas.period", pl.Int64, '{"freq": "M"}'))
+    sizes = pl.Series([1.5, 2.0, 7.0]).ext.to(pl.Extension("other.size", pl.Float64))
+    pl.DataFrame({"when": months, "size": sizes}).write_parquet(stream)
+    table = read(stream.getvalue())
+    assert (table.column("when").kind, table.column("when").missing) == ("date", 1)
+    assert cells(table)["size"] == [1.5, 2, 7]
 
 
 def test_parquet(read, cells):

@@ -18,6 +18,7 @@ from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress, ignore_progress
 
 _DECORATION = r"^[\s\x00\x1a]*$|^\s*```|^[ |+:=-]*(?:---|===)[ |+:=-]*$"
+_PADDED_DASH = " -   "
 
 
 def text_grid(lines: pl.Series, name: str, separator: str | None, progress: Progress) -> tuple[Grid, str]:
@@ -37,7 +38,7 @@ def text_grid(lines: pl.Series, name: str, separator: str | None, progress: Prog
     if dialect.backslash_escapes:
         records = records.str.replace_many(["\\\\", '\\"'], ["\\\\", '""'])
     if dialect.separator == "\t":
-        records = _without_aligning_tabs(records)
+        records = _with_zeros_for_dashes(_without_aligning_tabs(records))
     if dialect.separator == SPACES:
         records = join_wrapped(as_displayed(records))
         numbers = numbers[: len(records)]
@@ -57,6 +58,14 @@ def _without_aligning_tabs(records: pl.Series) -> pl.Series:
         if before == 1 or after > 1:
             return records
     return single
+
+
+def _with_zeros_for_dashes(records: pl.Series) -> pl.Series:
+    """Excel's Comma Style shows 0 as a dash, and a copied range tells that from a typed dash by its padding."""
+    if records.str.contains(_PADDED_DASH, literal=True).any():
+        for _ in range(2):  # Neighbours share a tab, so one pass takes every other one.
+            records = records.str.replace_all(rf"(^|\t){_PADDED_DASH}(\t|$)", "${1}0${2}")
+    return records
 
 
 def unwrapped(grid: Grid, name: str) -> tuple[Grid, str] | None:

@@ -50,10 +50,17 @@ def to_polars(frame: Any) -> pl.DataFrame:
 
 def _flattened(column: pl.Series) -> list[pl.Series]:
     """The fields of a struct are columns of their own, named like address.city."""
+    if isinstance(column.dtype, pl.BaseExtension) and not _is_period(column):
+        column = column.ext.storage()
     if column.dtype != pl.Struct:
         return [column]
     fields = (field.alias(f"{column.name}.{field.name}") for field in column.struct.unnest())
     return [leaf for field in fields for leaf in _flattened(field)]
+
+
+def _is_period(column: pl.Series) -> bool:
+    """pandas stores its months, quarters and the like as counts from 1970."""
+    return isinstance(column.dtype, pl.BaseExtension) and column.dtype.ext_name() == "pandas.period"
 
 
 def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
@@ -87,9 +94,11 @@ def parquet_body(content: bytes, name: str, progress: Progress) -> Body:
         elif column.dtype.is_nested() or column.dtype == pl.Binary:
             body.notes.append(f"{quoted(column.name)} holds lists or bytes, and was read as empty.")
         else:
+            if period := _is_period(column):
+                column = column.ext.storage()
             texts = column.dt.to_string() if column.dtype.is_temporal() else column.cast(pl.String)
             _put_texts(body, index, texts, part)
-            if column.dtype.is_temporal():
+            if period or column.dtype.is_temporal():
                 body.cells.styles[index, column.is_not_null().to_numpy()] = DATE
             elif column.dtype in (pl.Categorical, pl.Enum):
                 body.declared[index] = "category"

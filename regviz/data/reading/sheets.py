@@ -15,6 +15,8 @@ from regviz.data.reading.merges import vertical_merges
 from regviz.data.table import listed, quoted
 from regviz.errors import InputError, ignore_progress
 
+_DAY_OF_A_BARE_TIME = "1899-12-31 "
+
 
 class SheetPart(NamedTuple):
     """Some rows, as a `Grid` holds them, and what is known of the workbook."""
@@ -72,7 +74,8 @@ def sheet_parts(content: bytes, name: str, sheet: str | None) -> Iterator[SheetP
     def part(block: slice) -> SheetPart:
         cells, shape = origin[block].ravel(), origin[block].shape
         exact = stored.gather(cells)
-        spelled = numbers.gather(cells).cast(pl.String).str.strip_suffix(".0").zip_with(exact, texts.gather(cells))
+        written = texts.gather(cells).str.strip_prefix(_DAY_OF_A_BARE_TIME)
+        spelled = numbers.gather(cells).cast(pl.String).str.strip_suffix(".0").zip_with(exact, written)
         return SheetPart(spelled.reshape(shape).arr.to_list(), exact.to_numpy().reshape(shape), sheet, sheets, notes)
 
     yield from in_blocks(part, *frame.shape, ignore_progress)

@@ -17,7 +17,7 @@ from regviz.errors import InputError, Progress
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
-_DOCUMENT = re.compile(r'(?i)\s*(?:%PDF-|<\?xml|<!doctype|<html|\{\\rtf|\[?\s*\{\s*"[^"]*"\s*:)')
+_DOCUMENT = re.compile(r'(?i)\s*(?:%PDF-|<\?xml|<!doctype|<html|<table[ >]|\{\\rtf|\[?\s*\{\s*"[^"]*"\s*:)')
 _FORMATS = "regviz reads CSV, TSV, aligned text, Excel workbooks and Parquet"
 
 

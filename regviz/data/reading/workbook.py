@@ -15,12 +15,14 @@ from regviz.data.reading.grid import Grid
 from regviz.data.reading.merges import column_number
 from regviz.data.reading.sheets import damage_reported, sheet_parts
 from regviz.data.reading.signatures import ZIP
+from regviz.data.source import PIECE_BYTES
 from regviz.errors import InputError, Progress
 
 FEW_CELLS = 60_000
 """fastexcel can't be interrupted, and holds the GIL as it hands cells over. More than these get their own process."""
 CELLS_PER_SECOND = 1_000_000
 XML_CELL_BYTES, BINARY_CELL_BYTES = 30, 10
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^>]*>\s*<(?:v|f|is)\b')
 
 
 def sheet_names(content: bytes, name: str) -> tuple[str, ...]:
@@ -57,7 +59,22 @@ def _checked_cells(content: bytes, name: str) -> int:
             if part.startswith("xl/worksheets/") and part.endswith(".xml"):
                 with archive.open(part) as stream:
                     corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', stream.read(4096))
-                if corner and (cells := max(cells, column_number(corner[1]) * int(corner[2]))) > MAX_CELLS:
-                    cell = (corner[1] + corner[2]).decode()
+                column, row = (corner[1], int(corner[2])) if corner else (b"A", 1)
+                if column_number(column) * row > MAX_CELLS:  # The stated size counts cells that are only formatted.
+                    column, row = _filled_corner(archive, part)
+                if (cells := max(cells, column_number(column) * row)) > MAX_CELLS:
+                    cell = f"{column.decode()}{row}"
                     raise InputError(f"A sheet of {name} reaches cell {cell}, past the limit of {MAX_CELLS:,} cells.")
         return cells
+
+
+def _filled_corner(archive: zipfile.ZipFile, part: str) -> tuple[bytes, int]:
+    """The last column and the last row that hold anything."""
+    columns, last, overlap = {b"A"}, 1, b""
+    with archive.open(part) as stream:
+        while piece := stream.read(PIECE_BYTES):
+            if found := _FILLED_CELL.findall(overlap + piece):
+                columns.update(column for column, _ in found)
+                last = int(found[-1][1])
+            overlap = piece[-200:]
+    return max(columns, key=column_number), last
