@@ -19,6 +19,7 @@ from regviz.data.table import (
     abbreviations,
     counted,
     listed,
+    loose_key,
     quoted,
     shortened,
     spelling_key,
@@ -261,9 +262,9 @@ def _recoded(table: Table, column: Column, levels: tuple[str, ...], rows: Rows) 
     index = {level: position for position, level in enumerate(levels)}
     alike, words = defaultdict(list), abbreviations({spelling_key(level) for level in levels if level != MISSING_LEVEL})
     for position, level in enumerate(levels):
-        alike[_loose_key(level, words)].append(position)
+        alike[loose_key(level, words)].append(position)
     unique = {key: found[0] for key, found in alike.items() if len(found) == 1}
-    recoded = np.array([index.get(level, unique.get(_loose_key(level, words), -1)) for level in own])[codes[rows]]
+    recoded = np.array([index.get(level, unique.get(loose_key(level, words), -1)) for level in own])[codes[rows]]
     if (unseen := rows[(recoded < 0) & (codes[rows] >= 0)]).size:
         found = listed([own[code] for code in np.unique(codes[unseen])])
         raise InputError(
@@ -271,14 +272,6 @@ def _recoded(table: Table, column: Column, levels: tuple[str, ...], rows: Rows) 
             f"never saw; it knows {listed(list(levels))}."
         )
     return recoded
-
-
-def _loose_key(level: str, words: dict[str, str]) -> str | float:
-    """A file with only the levels 01 and 02 reads them as the numbers 1 and 2."""
-    try:
-        return float(level)
-    except ValueError:
-        return words.get(key := spelling_key(level), key)
 
 
 def _check_size(name: str, values: Floats) -> None:

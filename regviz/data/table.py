@@ -52,6 +52,14 @@ class Column(msgspec.Struct, frozen=True, eq=False, gc=False):
         codes = np.where(self.present(), np.searchsorted(distinct, self.values), -1).astype(np.int32)
         return codes, tuple(map(format_number, distinct.tolist()))
 
+    def level_like(self, text: str) -> str | None:
+        """That level; failing that, the only one that is the same word or number in another spelling."""
+        levels = self.categories()[1]
+        if text in levels:
+            return text
+        alike = [level for level in levels if loose_key(level, {}) == loose_key(text, {})]
+        return alike[0] if len(alike) == 1 else None
+
     def labels(self) -> NDArray[np.intp]:
         """A group label from 0 up for each row. Equal cells share one, and so do missing cells."""
         return np.unique(np.asarray(self.values if self.codes is None else self.codes), return_inverse=True)[1]
@@ -133,6 +141,14 @@ def counted(count: int, noun: str) -> str:
 def spelling_key(text: str) -> str:
     """Equal for texts that differ only in case, spacing, letter width or a final full stop."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
+def loose_key(level: str, words: dict[str, str]) -> str | float:
+    """A file with only the levels 01 and 02 reads them as the numbers 1 and 2."""
+    try:
+        return float(level)
+    except ValueError:
+        return words.get(key := spelling_key(level), key)
 
 
 def abbreviations(keys: set[str]) -> dict[str, str]:

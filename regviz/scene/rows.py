@@ -54,9 +54,6 @@ def table_rows(table: Table, data: TableData) -> Rows:
     if data.rescaled in names:
         X = X * np.where(np.array(names) == data.rescaled, data.factor, 1.0)
     train = ~is_test if is_test.any() else slice(None)
-    notes = design.notes
-    if is_test.any():
-        notes += (f"{counted(int(is_test.sum()), 'row')} kept aside as a test set.",)
     group = data.split.group_column
     return Rows(
         names=names,
@@ -66,7 +63,7 @@ def table_rows(table: Table, data: TableData) -> Rows:
         test_X=X[is_test],
         test_y=design.y[is_test],
         loss=design.loss,
-        notes=notes,
+        notes=(*design.notes, *_split_notes(table, design, data.split, is_test)),
         groups=table.column(group).labels()[design.rows][train] if group else None,
         origin=TableOrigin(table, design, is_test, columns),
     )
@@ -85,12 +82,13 @@ def _design_without_split_columns(table: Table, data: TableData) -> Design:
 
 def _test_rows(table: Table, design: Design, split: Split) -> np.ndarray:
     if split.test_column is not None:
-        codes, levels = table.column(split.test_column).categories()
-        if split.test_value not in levels:
+        marker = table.column(split.test_column)
+        codes, levels = marker.categories()
+        if (value := marker.level_like(split.test_value)) is None:
             raise InputError(
                 f"{quoted(split.test_column)} is never {quoted(split.test_value)}; it holds {listed(list(levels))}."
             )
-        is_test = codes[design.rows] == levels.index(split.test_value)
+        is_test = codes[design.rows] == levels.index(value)
     elif split.test_share == 0:
         return np.zeros(len(design.y), dtype=bool)
     elif split.group_column is not None:
@@ -102,3 +100,21 @@ def _test_rows(table: Table, design: Design, split: Split) -> np.ndarray:
     if np.count_nonzero(~is_test) < 2:
         raise InputError("That test set leaves fewer than two rows to fit.")
     return is_test
+
+
+def _split_notes(table: Table, design: Design, split: Split, is_test: np.ndarray) -> list[str]:
+    notes = []
+    if is_test.any():
+        notes.append(f"{counted(int(is_test.sum()), 'row')} kept aside as a test set.")
+    elif split.test_column is not None:
+        notes.append(f"There is no test set: every row marked {quoted(split.test_value)} was left out.")
+    elif split.test_share > 0:
+        notes.append(f"There is no test set: the {'groups' if split.group_column else 'rows'} are too few.")
+    if split.group_column is not None:
+        column = table.column(split.group_column)
+        groups, name = column.labels()[design.rows], quoted(column.name)
+        if (gaps := int((~column.present()[design.rows]).sum())) > 1:
+            notes.append(f"The {gaps:,} rows without {name} count as one group.")
+        if shared := len(np.intersect1d(groups[is_test], groups[~is_test])):
+            notes.append(f"The test set shares {counted(shared, 'group')} of {name} with the training rows.")
+    return notes

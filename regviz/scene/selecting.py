@@ -37,6 +37,16 @@ def splitting(data: TableData, **changes: Any) -> Fields:
     return {"data.split": split, "data.only": data.only if same_features else ()}
 
 
+def split_still_valid(split: Split, table: Table) -> Split:
+    """What remains of a split once the file is read in another way."""
+    if split.group_column is not None and not table.find(split.group_column):
+        split = split.but(group_column=None)
+    marker = table.find(split.test_column) if split.test_column is not None else None
+    if marker is None or marker.kind == "empty":
+        return split.but(test_column=None, test_value="")
+    return split.but(test_value=marker.level_like(split.test_value) or likely_test_value(marker))
+
+
 def reserved_columns(split: Split) -> dict[str, str]:
     """The columns that split the rows, and what for."""
     uses = {split.group_column: "groups the folds", split.test_column: "marks the test set"}

@@ -118,3 +118,31 @@ def test_short_codes_that_differ_only_in_case_are_pointed_out(tmp_path):
 def test_a_constant_target_is_not_offered_as_classes(tmp_path):
     design = build_design(table_with(tmp_path, y=[5] * 60), Selection("y"))
     assert not any("are classes" in note for note in design.notes)
+
+
+def split_rows(tmp_path, split, **columns):
+    source = Source.from_path(write_table(tmp_path / "a.csv", {"x": X, "y": Y, **columns}))
+    return finished_frame(Scene().with_data(TableData(source, split=split))).model.rows
+
+
+@pytest.mark.parametrize(("marks", "typed"), [(("train", "test"), "Test"), (("01", "02"), "02"), ((0.0, 1.0), "1.0")])
+def test_the_test_value_may_be_spelled_as_in_the_file(tmp_path, marks, typed):
+    rows = split_rows(tmp_path, Split(test_column="part", test_value=typed), part=np.repeat(marks, (45, 15)))
+    assert rows.test_y.tolist() == Y[45:].tolist()
+
+
+def test_a_test_set_that_comes_out_empty_is_said(tmp_path):
+    part = np.repeat(["train", "test"], (45, 15))
+    rows = split_rows(tmp_path, Split(test_column="part", test_value="test"), part=part, y=[*Y[:45], *[""] * 15])
+    assert "There is no test set: every row marked “test” was left out." in rows.notes
+    rows = split_rows(tmp_path, Split(test_share=0.2, group_column="part"), part=part)
+    assert "There is no test set: the groups are too few." in rows.notes
+
+
+def test_groups_with_gaps_or_on_both_sides_are_said(tmp_path):
+    split = Split(test_column="part", test_value="test", group_column="site")
+    rows = split_rows(tmp_path, split, part=np.repeat(["train", "test"], (45, 15)), site=np.repeat(["", *"ABCDE"], 10))
+    assert rows.notes[-2:] == (
+        "The 10 rows without “site” count as one group.",
+        "The test set shares 1 group of “site” with the training rows.",
+    )

@@ -273,3 +273,31 @@ def test_a_list_of_thousands_of_names_fills_when_it_is_used(qtbot):
         assert box.count() == 5000
         assert box.currentText() == names[70 if use == box.showPopup else 71]
     box.hidePopup()
+
+
+def reread(window, qtbot, monkeypatch, **options):
+    def answer(dialog):
+        dialog.form.changed.emit(options)
+        qtbot.waitUntil(lambda: not dialog.busy)
+        dialog.accept()
+        return dialog.result()
+
+    monkeypatch.setattr("regviz.ui.files.import_dialog.ImportDialog.exec", answer)
+    click(open_tab(window, "columns").options)
+    assert not window.banner.isVisible()
+    return window.session.frame.model.rows
+
+
+def test_import_options_keep_the_target_and_what_they_can_of_the_split(window, qtbot, monkeypatch, tmp_path):
+    rng = np.random.default_rng(0)
+    columns = {"dose": rng.normal(size=60), "wave": ["01", "02", "03"] * 20, "site": rng.choice([*"ABCD"], 60)}
+    window.opener.open_path(write_table(tmp_path / "a.csv", columns | {"grade": rng.integers(1, 5, 60)}))
+    window.wait_idle()
+    rows = reread(window, qtbot, monkeypatch, kinds=(("grade", "category"),))
+    assert (rows.target, rows.loss) == ("grade", "logistic")
+    change(window, data__split__test_column="wave", data__split__test_value="2", data__split__group_column="site")
+    rows = reread(window, qtbot, monkeypatch, kinds=(("wave", "category"),))
+    assert rows.origin.is_test.tolist() == [False, True, False] * 20
+    assert window.session.scene.data.split.test_value == "02"
+    rows = reread(window, qtbot, monkeypatch, header_row=0)
+    assert (len(rows.test_y), rows.groups) == (0, None)

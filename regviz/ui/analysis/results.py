@@ -17,12 +17,13 @@ from regviz.scene.frame import Frame
 from regviz.scene.sources import TableData
 from regviz.ui.commands import Command, Entries, Submenu
 from regviz.ui.files.exporting import ask_where, frame_on_screen
+from regviz.ui.files.opening import TABLE_FILES
 from regviz.ui.lanes import Ticket
 
 if TYPE_CHECKING:
     from regviz.ui.window import MainWindow
 
-TABLES = "Tables (*.csv *.tsv *.txt *.data *.dat *.xlsx *.parquet);;All files (*)"
+TABLES = f"Tables ({TABLE_FILES});;All files (*)"
 
 
 def result_commands(window: "MainWindow") -> Entries:

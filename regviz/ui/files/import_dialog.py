@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 from regviz.data.options import ReadOptions, Selection
 from regviz.data.preview import Preview, preview
 from regviz.data.source import Source
-from regviz.data.table import counted
+from regviz.data.table import Table, counted
 from regviz.errors import Cancelled
 from regviz.ui.files.import_form import ImportForm
 from regviz.ui.files.import_table import TableModel
@@ -53,13 +53,14 @@ class _Job:
 
 
 class ImportDialog(QDialog):
-    """Once accepted, `options` read the file as previewed, and `selection` is what still applies of the one given."""
+    """Once accepted, `options` read the file as `table`, and `selection` is what still applies of the one given."""
 
     def __init__(
         self, source: Source, options: ReadOptions, selection: Selection, parent: QWidget | None = None
     ) -> None:
         super().__init__(parent)
         self.source, self.options, self.selection = source, options, selection
+        self.table: Table | None = None
         self._given_selection = selection
         self._pool = ThreadPoolExecutor(1)
         self._job: _Job | None = None
@@ -189,7 +190,7 @@ class ImportDialog(QDialog):
                 self.accept()
 
     def _show(self, shown: Preview) -> None:
-        table = shown.table
+        table = self.table = shown.table
         self.selection = shown.selection
         self.form.show_preview(shown)
         self._show_table(shown)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import structs
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
@@ -15,6 +16,7 @@ from regviz.errors import InputError
 from regviz.scene import document
 from regviz.scene.model import Model
 from regviz.scene.scene import Data, Scene
+from regviz.scene.selecting import split_still_valid
 from regviz.scene.sources import TableData
 from regviz.scene.starts import table_data
 from regviz.ui.session import Arrived
@@ -23,7 +25,8 @@ from regviz.ui.widgets.banner import Answer
 if TYPE_CHECKING:
     from regviz.ui.window import MainWindow
 
-OPENABLE = "Tables and lessons (*.csv *.tsv *.txt *.data *.dat *.xlsx *.parquet *.regviz);;All files (*)"
+TABLE_FILES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.parquet"
+OPENABLE = f"Tables and lessons ({TABLE_FILES} *.regviz);;All files (*)"
 
 
 def dropped_file(data: QMimeData) -> Path | None:
@@ -124,9 +127,14 @@ class Opener(QObject):
         scene = scene or self._window.session.scene
         if not isinstance(data := scene.data, TableData):
             return
-        dialog = ImportDialog(data.source, data.reading, data.selection, self._window)
-        if dialog.exec():
-            data = data.but(reading=dialog.options, selection=dialog.selection, only=())
+        model, selection = self._window.session.table_model, data.selection
+        if model is not None and model.rows is not None and model.data == data:
+            # The default target goes by the columns' kinds, and must not move when one of them is changed.
+            selection = structs.replace(selection, target=model.rows.target)
+        dialog = ImportDialog(data.source, data.reading, selection, self._window)
+        if dialog.exec() and dialog.table is not None:
+            split = split_still_valid(data.split, dialog.table)
+            data = data.but(reading=dialog.options, selection=dialog.selection, split=split, only=())
             self._window.session.replace(scene.but(data=data, lam=None), arrived)
         dialog.deleteLater()
 
