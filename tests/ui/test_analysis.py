@@ -26,7 +26,7 @@ from tests.tables import (
     survey_columns,
     write_table,
 )
-from tests.ui.driving import LEFT, change, drag_on_plot, layout_faults, press
+from tests.ui.driving import LEFT, change, choose, drag_on_plot, layout_faults, press
 
 
 def click(widget, position=None, wait=True):
@@ -170,14 +170,14 @@ def test_every_way_to_choose_lambda_agrees_with_cross_validate(open_window):
     window.session.studying.busy_changed.connect(lambda: studies.append(1))
     for rule, lam in (("min", cv.lambda_min), ("1se", cv.lambda_1se)):
         x = position_of(lam, log_span(window.session.frame))
-        for choose in (
+        for select in (
             lambda rule=rule: click(page.choices.buttons[rule]),
             lambda rule=rule: QTest.keyClick(panel.choices.buttons[rule], Qt.Key.Key_Space),
             lambda x=x: drag_on_plot(panel, (x + 0.04, panel.part.curves.mean_at(x))),
         ):
             drag_on_plot(panel, (0.5, 4000), (1, 4000))
             assert window.session.frame.lam == pytest.approx(10, rel=0.05)
-            choose()
+            select()
             window.wait_idle()
             assert window.session.frame.lam == pytest.approx(lam, rel=1e-9)
     assert not studies
@@ -301,3 +301,9 @@ def test_import_options_keep_the_target_and_what_they_can_of_the_split(window, q
     assert window.session.scene.data.split.test_value == "02"
     rows = reread(window, qtbot, monkeypatch, header_row=0)
     assert (len(rows.test_y), rows.groups) == (0, None)
+
+
+def test_geometrys_keys_keep_apart_when_a_marker_is_at_the_top(window):
+    choose(window, "Credit (simulated)")
+    change(window, side="columns", lam=0.001, pair=("Education", "Gender=Male"))
+    assert layout_faults(window) == []

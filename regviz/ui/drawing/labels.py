@@ -96,7 +96,7 @@ class Key(Mark):
 
     entries: Sequence[Entry]
     corner: str = "NW"
-    """Or several, such as "SW SE N": the first that hides no marker."""
+    """Or several, such as "SW SE N": the first that hides nothing, or else the first that hides no text."""
 
     def paint(self, canvas: Canvas) -> None:
         if not self.entries:
@@ -120,7 +120,10 @@ class Key(Mark):
             (max(lefts[corner[1:]], rect.left()), rect.top() + 3 if corner[0] == "N" else rect.bottom() - 3 - height)
             for corner in self.corner.split()
         ]
-        left, top = next(((x, y) for x, y in places if _free(canvas, x, y, x + width, y + height)), places[0])
+        free = [(x, y) for x, y in places if _free(canvas, x, y, x + width, y + height)] or [
+            (x, y) for x, y in places if not any(box.intersects(QRectF(x, y, width, height)) for _, box in canvas.texts)
+        ]
+        left, top = (free or places)[0]
         canvas.backing(QRectF(left, top, min(width, rect.right() - left), height))
         for count, entry in enumerate(self.entries):
             x, y = left + indent, top + (count + 0.5) * row

@@ -120,7 +120,7 @@ class View(Panel):
         centre = pane.landscape.centre
         if centre is not None and self.shows("contours"):
             if part.sliced:
-                labels.append(Key([Entry(("centre of the slice",), "quiet", "circle", hollow=True)], "SW SE"))
+                labels.append(Key([Entry(("centre of the slice",), "quiet", "circle", hollow=True)], "SW SE NW NE"))
             else:
                 labels.append(Label("minimum of R", centre, "quiet", sides="N NE S SE E NW SW W", gap=6))
         for touch in reversed(touches):
