@@ -12,7 +12,7 @@ from regviz.engine.arrays import Floats, Indices, blocks, take_columns
 from regviz.engine.caching import lazy
 from regviz.engine.grids import default_grid
 from regviz.engine.logistic import log_loss
-from regviz.engine.penalties import LASSO, Penalty
+from regviz.engine.penalties import Penalty
 from regviz.engine.problem import Problem, from_moments, prepare, suits_moments
 from regviz.engine.progress import part_of
 from regviz.engine.results import Fits
@@ -191,21 +191,34 @@ class Folds:
         for turn in range(EXTENSIONS):
             mean, best = result.mean, result.mean.argmin()
             neighbour = {0: 1, len(mean) - 1: -2}.get(int(best))
-            if neighbour is None or mean[neighbour] - mean[best] <= 1e-9 * mean[best]:
+            falling = neighbour is not None and mean[neighbour] - mean[best] > 1e-9 * mean[best]
+            # A fold's λ_top can lie above the grid, and so can the fit with no features, which may be the best.
+            upwards = (falling and best == 0) or self._null.mean[0] < (1 - 1e-9) * mean[best]
+            if not (falling or upwards):
                 break
-            extra = result.lambdas[0] * steps[::-1] if best == 0 else result.lambdas[-1] / steps
+            extra = result.lambdas[0] * steps[::-1] if upwards else result.lambdas[-1] / steps
             more = self._score(penalty, extra, part_of(progress, 9 * EXTENSIONS + turn, 10 * EXTENSIONS), None)
-            upper, lower = (more, result) if best == 0 else (result, more)
+            upper, lower = (more, result) if upwards else (result, more)
             errors, train = np.hstack([upper.fold_errors, lower.fold_errors]), np.append(upper.train, lower.train)
             converged = upper.converged and lower.converged
             result = CrossValidation(np.append(upper.lambdas, lower.lambdas), errors, self.sizes, train, converged)
         return result
 
+    @lazy
+    def _null(self) -> CrossValidation:
+        """The errors at λ = ∞, where each fold is predicted by its training rows' mean."""
+        y = self.y - self.y[0] * (self.loss == "squared")
+        sums = np.bincount(self._places, y)
+        means = (sums.sum() - sums) / (len(y) - self.sizes)
+        if self.loss == "logistic":
+            totals = -sums * np.log(means) - (self.sizes - sums) * np.log1p(-means)
+        else:
+            totals = np.bincount(self._places, (y - means[self._places]) ** 2)
+        return CrossValidation(np.array([np.inf]), (totals / self.sizes)[:, None], self.sizes, np.array([np.nan]))
+
     def baseline(self) -> tuple[float, float]:
         """The mean and standard error of predicting each fold by its training rows' mean."""
-        blank = Folds(np.zeros((len(self.y), 1)), self.y, self._places, self.loss)
-        result = blank.validate(LASSO, [1.0])
-        return float(result.mean[0]), float(result.se[0])
+        return float(self._null.mean[0]), float(self._null.se[0])
 
 
 def cross_validate(

@@ -74,6 +74,12 @@ def test_a_pasted_accounting_dash_is_zero(cells):
     assert cells(read_table(Source.from_text(pasted))) == {"a": [0, 1200.5, 8], "b": [0, None, 2], "c": [0, 3, 0]}
 
 
+def test_a_saved_accounting_dash_is_zero_but_a_padded_one_is_missing(read, cells):
+    saved = 'a,b,c\n -   , -   , 1.50 \n" 1,200.50 ", 7.00 , 3.00 \n 8.00 , 2.00 , -   \n'
+    assert cells(read(saved)) == {"a": [0, 1200.5, 8], "b": [0, 7, 2], "c": [1.5, 3, 0]}
+    assert cells(read("a  , b   , c\n1.5, -   , 3\n2.5, 10.5, 4\n7.5, 2.25, 1\n"))["b"] == [None, 10.5, 2.25]
+
+
 def test_parquet_with_extension_types(read, cells):
     stream = io.BytesIO()
     months = pl.Series([600, 601, None]).ext.to(pl.Extension("pandas.period", pl.Int64, '{"freq": "M"}'))

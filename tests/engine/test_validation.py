@@ -111,3 +111,13 @@ def test_a_test_set_takes_its_share_of_each_class():
 def test_bad_settings_name_their_cause(settings, message):
     with pytest.raises(ValueError, match=message):
         cross_validate(x, Y, **settings)
+
+
+@pytest.mark.parametrize("settings", [{"p": 1}, {"p": 0.5}, {"mix": 0.5}, {"p": 1, "loss": "logistic"}], ids=str)
+def test_on_noise_the_chosen_lambda_is_never_worse_than_the_mean(settings):
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        X, y = rng.normal(size=(60, 7)), rng.normal(size=60)
+        y = y > 0 if "loss" in settings else y
+        no_features = cross_validate(X, y, lambdas=[1e6], **settings).mean[0]
+        assert cross_validate(X, y, **settings).mean.min() <= no_features * (1 + 1e-8)

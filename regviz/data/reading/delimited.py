@@ -38,7 +38,9 @@ def text_grid(lines: pl.Series, name: str, separator: str | None, progress: Prog
     if dialect.backslash_escapes:
         records = records.str.replace_many(["\\\\", '\\"'], ["\\\\", '""'])
     if dialect.separator == "\t":
-        records = _with_zeros_for_dashes(_without_aligning_tabs(records))
+        records = _without_aligning_tabs(records)
+    if dialect.separator in ("\t", ",", ";"):
+        records = _with_zeros_for_dashes(records, dialect.separator)
     if dialect.separator == SPACES:
         records = join_wrapped(as_displayed(records))
         numbers = numbers[: len(records)]
@@ -60,11 +62,14 @@ def _without_aligning_tabs(records: pl.Series) -> pl.Series:
     return single
 
 
-def _with_zeros_for_dashes(records: pl.Series) -> pl.Series:
-    """Excel's Comma Style shows 0 as a dash, and a copied range tells that from a typed dash by its padding."""
-    if records.str.contains(_PADDED_DASH, literal=True).any():
-        for _ in range(2):  # Neighbours share a tab, so one pass takes every other one.
-            records = records.str.replace_all(rf"(^|\t){_PADDED_DASH}(\t|$)", "${1}0${2}")
+def _with_zeros_for_dashes(records: pl.Series, separator: str) -> pl.Series:
+    """Excel's Comma Style shows 0 as a dash. Its padding tells it from a typed one, unless every field is padded."""
+    if not records.str.contains(_PADDED_DASH, literal=True).any():
+        return records
+    last_fields = records.tail(SAMPLE_LINES).str.find(f"{separator}[^{separator}]*$")
+    if separator == "\t" or last_fields.n_unique() > 1:
+        for _ in range(2):  # Neighbours share a separator, so one pass takes every other one.
+            records = records.str.replace_all(f"(^|{separator}){_PADDED_DASH}({separator}|$)", "${1}0${2}")
     return records
 
 
