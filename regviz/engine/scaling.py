@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regviz.engine.arrays import BAND, Floats, Indices, add_gram, blocks, take_columns
+from regviz.engine.kernels.tall import subtract_from_rows
 from regviz.errors import InputError, Progress
 
 # A column whose sd is this small a share of its mean varies by rounding alone.
@@ -99,7 +100,10 @@ def _framed(
     buffer[:, d + 1] = 1.0
     for part in parts:
         block, chosen = buffer[: part.stop - part.start], part if rows is None else rows[part]
-        np.subtract(X[chosen], shift[:d], out=block[:, :d])
+        if X.size > BLOCK_CELLS and X.flags.c_contiguous and buffer.flags.c_contiguous:
+            subtract_from_rows(X[chosen], shift, block)
+        else:
+            np.subtract(X[chosen], shift[:d], out=block[:, :d])
         np.subtract(y[chosen], shift[d], out=block[:, d])
         if len(gappy):
             missing = np.isnan(block[:, :d])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regviz.engine.kernels.tall import subtract_from_rows
 from regviz.engine.penalties import LASSO, Penalty
 from regviz.engine.problem import prepare
 from regviz.engine.solver import Solver
@@ -20,6 +21,7 @@ def warm_up(progress: Progress = ignore_progress) -> None:
         lambda: Solver(squared, Penalty(0.0)).at(0.1),
         lambda: Solver(logistic, LASSO).at(0.1),
         lambda: logistic.value(np.zeros(2)),
+        lambda: subtract_from_rows(X, X[0], X.copy()),
         lambda: Solver(prepare(np.tile(X, 20), y), LASSO).at(0.1),
         lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).grid([0.0], [0.0]),
         lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).minimum(),

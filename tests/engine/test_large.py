@@ -31,6 +31,17 @@ def test_fits_among_hundreds_of_features_are_optimal(n, d, loss, settings):
         assert objective.unmet(lam, *objective.penalised(coef, intercept)) < 1e-6
 
 
+def test_two_classes_on_spectra_are_fitted_down_to_a_tiny_lambda():
+    rng, places = np.random.default_rng(0), np.linspace(0, 1, 400)
+    X = rng.normal(size=(60, 15)) @ np.exp(-100 * (places - rng.random((15, 1))) ** 2)
+    X += 1e-3 * rng.normal(size=X.shape)
+    y = (X[:, 100] + X[:, 100].std() * rng.normal(size=60) > 0) * 1.0
+    objective = Objective(X, y, loss="logistic")
+    path = fit_path(X, y, loss="logistic", lambdas=objective.top * np.geomspace(1, 1e-4, 20))
+    for lam, coef, intercept in zip(path.lambdas, path.coef, path.intercept, strict=True):
+        assert objective.unmet(lam, *objective.penalised(coef, intercept)) < 1e-6
+
+
 def test_collinearity_is_seen_among_hundreds_of_features():
     X, y = sample(400, 300)
     assert prepare(X, y).well_conditioned()

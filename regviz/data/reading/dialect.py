@@ -27,8 +27,9 @@ def find_dialect(lines: pl.Series, chosen: str | None) -> Dialect:
     """`lines` has no blank ones. CleverCSV chooses among the separators that could give a table."""
     sample = lines.head(SAMPLE_LINES).str.slice(0, 2_000_000).to_list()
     escaping = [line for line in sample if '\\"' in line]
-    # The lines of a quoted paragraph are no rows, and may outnumber them.
-    sample = _QUOTED_FIELD.sub('"q"', "\n".join(sample)).split("\n")
+    if any(line.count('"') % 2 for line in sample):
+        # The lines of a quoted paragraph are no rows, and may outnumber them.
+        sample = _QUOTED_FIELD.sub('"q"', "\n".join(sample)).split("\n")
     candidates = [_checked(chosen)] if chosen is not None else _candidates(sample)
     # CleverCSV is slow on long lines, and their first fields tell it enough.
     start = "\n".join(match[0][:600] for line in sample[-25:] if (match := _FIRST_FIELDS.match(line)))
