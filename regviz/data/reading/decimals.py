@@ -108,14 +108,15 @@ def _may_be_choices(body: Body, index: int) -> bool:
 def _choices_question(body: Body, index: int, names: list[str], options: ReadOptions) -> Question:
     row = int(np.argmax(body.cells.styles[index] == COMMA))
     number = format_number(float(body.cells.values[index, row]))
+
+    def read_as(kind: str) -> ReadOptions:
+        return replace(options, kinds=(*options.kinds, *((name, kind) for name in names)))
+
     return Question(
         f"In {quoted(names[0])}, {body.place(row)}, {quoted(number.replace('.', ','))} could be a list of choices or "
         f"{number} (a decimal comma).",
-        "Give --kind NAME=category for choices, or --decimal ',' for numbers.",
-        (
-            ("Lists of choices", replace(options, kinds=(*options.kinds, *((name, "category") for name in names)))),
-            (f"{number}: decimal comma", replace(options, decimal=",")),
-        ),
+        "Give --kind NAME=category for choices, or --kind NAME=number.",
+        (("Lists of choices", read_as("category")), (f"{number}: decimal comma", read_as("number"))),
     )
 
 
