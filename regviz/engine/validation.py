@@ -11,7 +11,7 @@ from regviz.engine import inputs
 from regviz.engine.arrays import Floats, Indices, blocks, take_columns
 from regviz.engine.caching import lazy
 from regviz.engine.grids import default_grid
-from regviz.engine.logistic import log_loss
+from regviz.engine.kernels.log_loss import mean_losses
 from regviz.engine.penalties import Penalty
 from regviz.engine.problem import Problem, from_moments, prepare, suits_moments
 from regviz.engine.progress import part_of
@@ -148,7 +148,7 @@ class Folds:
             centred[np.isnan(centred)] = 0.0
             scores = coef @ centred.T
             if self.loss == "logistic":
-                errors += log_loss((2 * y - 1) * (scores + fits.b[:, None])).sum(axis=1)
+                errors += len(y) * mean_losses(2 * y - 1, scores + fits.b[:, None])
             else:
                 scores -= y - scaling.y_mean
                 errors += np.vecdot(scores, scores)

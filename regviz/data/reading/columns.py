@@ -75,7 +75,7 @@ def make_columns(
             guess = guess_kind(body, index, name, counts[index])
             kinds[index] = guess if guess == "empty" else cast(Kind, chosen.get(name, guess))
     numbers = {index: names[index] for index, kind in kinds.items() if kind == "number"}
-    decimal, marks = settle_decimals(body, numbers, counts, options, separator)
+    decimal, marks = settle_decimals(body, numbers, chosen, counts, options, separator)
     for index in kinds if len(codes) else ():
         _mark_missing(body, index, np.isin(body.cells.values[index], missing_numbers))
     signed = body.cells.signs.max(axis=1)

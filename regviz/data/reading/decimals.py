@@ -1,5 +1,7 @@
 """Is 1,234 a thousand or one and a bit? The column decides if it can, then the user, then the rest of the file."""
 
+from collections.abc import Container
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -12,9 +14,14 @@ _DOUBTFUL = {".": POINT_OR_GROUP, ",": COMMA_OR_GROUP}
 
 
 def settle_decimals(
-    body: Body, columns: dict[int, str], all_counts: list[list[int]], options: ReadOptions, separator: str | None
+    body: Body,
+    columns: dict[int, str],
+    chosen: Container[str],
+    all_counts: list[list[int]],
+    options: ReadOptions,
+    separator: str | None,
 ) -> tuple[str | None, frozenset[str]]:
-    """Scale the cells whose mark separates thousands.
+    """Scale the cells whose mark separates thousands. `chosen` names the columns whose kind the user gave.
 
     Returns the file's decimal mark, if it has just one, and the marks that its columns show beyond doubt.
     """
@@ -22,7 +29,7 @@ def settle_decimals(
     own = {index: _own_mark(count) for index, count in counts.items()}
     in_file = {mark for mark in own.values() if mark}
     commas = [index for index in own if own[index] == ","]
-    undecided = [index for index in commas if columns[index] not in dict(options.kinds) and not options.decimal]
+    undecided = [index for index in commas if columns[index] not in chosen and not options.decimal]
     if undecided and all(_may_be_choices(body, index) for index in commas):
         raise _choices_question(body, undecided[0], [columns[index] for index in undecided], options)
     used = set(in_file)

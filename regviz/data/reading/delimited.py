@@ -9,7 +9,7 @@ import polars as pl
 
 from regviz.data.options import SPACES
 from regviz.data.reading.aligned import as_displayed, join_wrapped, split_at_gutters
-from regviz.data.reading.blocks import matching, weight
+from regviz.data.reading.blocks import holds, matching, weight
 from regviz.data.reading.cells import PLAIN
 from regviz.data.reading.dialect import SAMPLE_LINES, find_dialect
 from regviz.data.reading.grid import Grid
@@ -55,16 +55,17 @@ def text_grid(lines: pl.Series, name: str, separator: str | None, progress: Prog
 def _without_aligning_tabs(records: pl.Series) -> pl.Series:
     """People type several tabs to line columns up. Their lines are equally long only if a run of tabs counts once."""
     for lines in (records.head(SAMPLE_LINES), records):
+        if lines.str.count_matches("\t").n_unique() == 1:
+            return records
         single = lines.str.strip_chars("\t ").str.replace_all("\t[\t ]*", "\t")
-        before, after = (each.str.count_matches("\t").n_unique() for each in (lines, single))
-        if before == 1 or after > 1:
+        if single.str.count_matches("\t").n_unique() > 1:
             return records
     return single
 
 
 def _with_zeros_for_dashes(records: pl.Series, separator: str) -> pl.Series:
     """Excel's Comma Style shows 0 as a dash. Its padding tells it from a typed one, unless every field is padded."""
-    if not records.str.contains(_PADDED_DASH, literal=True).any():
+    if not holds(records, _PADDED_DASH).any():
         return records
     last_fields = records.tail(SAMPLE_LINES).str.find(f"{separator}[^{separator}]*$")
     if separator == "\t" or last_fields.n_unique() > 1:

@@ -105,7 +105,7 @@ class LocalSearch:
         downwards = partial(self._sweep, null_fit(problem), False)
         end = None if problem.wide else loosest_fit(problem, held_at(progress, 0.0))
         if end is None or (penalty.p < 0.1 and _separates(problem, end)):
-            # Few features give a perfect fit, and shedding the others one at a time is slow and finds no better.
+            # Few features give a perfect fit. Shedding the others one at a time gains little, and is very slow.
             down = downwards(part_of(progress, 0, 2))
             end = down[0][[-1]].spread_over(down[1], d)
             up = self._sweep(end, True, part_of(progress, 1, 2))
