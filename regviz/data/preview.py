@@ -8,7 +8,7 @@ from regviz.data.options import Question, ReadOptions, Selection
 from regviz.data.reader import read_table
 from regviz.data.reading.signatures import is_parquet, is_workbook
 from regviz.data.reading.text import first_lines
-from regviz.data.reading.workbook import sheet_names
+from regviz.data.reading.workbooks.opening import sheet_names
 from regviz.data.source import Source
 from regviz.data.table import Table
 from regviz.errors import InputError, Progress

@@ -48,10 +48,10 @@ def read_table(
         known = _categories(body.names, like)
     else:
         if is_workbook(start):
-            from regviz.data.reading.workbook import sheet_grid  # fastexcel is large, and few files need it.
+            from regviz.data.reading.workbooks.opening import sheet_grid  # fastexcel is large, and few files need it.
 
-            grid, sheet, sheets, notes = sheet_grid(source.read(), name, options.sheet, stage(0.0, 0.75))
-            reading, gridded = replace(reading, sheet=sheet), 0.75
+            grid, sheet = sheet_grid(source.read(), name, options.sheet, stage(0.0, 0.75))
+            reading, sheets, notes, gridded = replace(reading, sheet=sheet.name), sheet.sheets, sheet.notes, 0.75
         else:
             lines, encoding = read_lines(source, options.encoding, stage(0.05, 0.15))
             grid, separator = text_grid(lines, name, options.separator, stage(0.15, 0.25))

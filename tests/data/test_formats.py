@@ -17,7 +17,7 @@ from regviz.errors import InputError
 @pytest.fixture(params=["here", "apart"])
 def either_process(request, monkeypatch):
     if request.param == "apart":
-        monkeypatch.setattr("regviz.data.reading.workbook.FEW_CELLS", 0)
+        monkeypatch.setattr("regviz.data.reading.workbooks.opening.FEW_CELLS", 0)
 
 
 def test_a_sheet_keeps_its_digits_and_types(read, cells, workbook, either_process):

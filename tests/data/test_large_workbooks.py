@@ -1,4 +1,4 @@
-"""A large workbook is read in a process of its own."""
+"""A large workbook that can't be read in small pieces is read in a process of its own."""
 
 import subprocess
 import sys
@@ -17,7 +17,7 @@ ROWS = [["x", "g", "y"], *([row / 8, "ab"[row % 2], row % 5] for row in range(40
 def processes(monkeypatch):
     """Those that get started, with every workbook counting as large."""
     started, start = [], subprocess.Popen
-    monkeypatch.setattr("regviz.data.reading.workbook.FEW_CELLS", 0)
+    monkeypatch.setattr("regviz.data.reading.workbooks.opening.FEW_CELLS", 0)
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
     return started
 
@@ -67,8 +67,8 @@ def test_an_unguarded_script_runs_once_whatever_is_in_the_folder(workbook, tmp_p
     script.parent.mkdir()
     script.write_text(
         "from regviz.data import reader, source\n"
-        "from regviz.data.reading import workbook\n"
-        "workbook.FEW_CELLS = 0\n"
+        "from regviz.data.reading.workbooks import opening\n"
+        "opening.FEW_CELLS = 0\n"
         "open('runs', 'a').write('.')\n"
         "print(reader.read_table(source.Source.from_path('a.xlsx')).rows)\n"
     )

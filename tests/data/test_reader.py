@@ -239,7 +239,7 @@ def test_limits_are_stated(read, monkeypatch):
 
 def test_small_blocks_give_the_same_table(read, cells, monkeypatch):
     monkeypatch.setattr("regviz.data.reading.blocks.BLOCK_CELLS", 4)
-    monkeypatch.setattr("regviz.data.reading.grid.KEPT_CELLS", 0)
+    monkeypatch.setattr("regviz.data.reading.line_grid.KEPT_CELLS", 0)
     monkeypatch.setattr("regviz.data.source.PIECE_BYTES", 5)
     for spelling in ("crlf", "currency", "second header"):
         assert cells(read(SPELLINGS[spelling])) == TABLE

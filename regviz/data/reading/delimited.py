@@ -13,6 +13,7 @@ from regviz.data.reading.blocks import holds, matching, weight
 from regviz.data.reading.cells import PLAIN
 from regviz.data.reading.dialect import SAMPLE_LINES, find_dialect
 from regviz.data.reading.grid import Grid
+from regviz.data.reading.line_grid import LineGrid
 from regviz.data.reading.quotes import join_quoted_lines, split_at_separator, split_at_spaces
 from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress, ignore_progress
@@ -49,7 +50,7 @@ def text_grid(lines: pl.Series, name: str, separator: str | None, progress: Prog
     else:
         records, numbers = join_quoted_lines(records, numbers, dialect, portion(progress, 0.3, 1.0))
         split = partial(split_at_separator, dialect=dialect)
-    return Grid(records, numbers + 1, split, weight=weight(records)), dialect.separator
+    return LineGrid(numbers + 1, "line", records, split, weight(records)), dialect.separator
 
 
 def _without_aligning_tabs(records: pl.Series) -> pl.Series:

@@ -1,19 +1,16 @@
 """The rows of a text file or a sheet, before anything is known of headers or kinds."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.reading.blocks import in_blocks
-from regviz.data.reading.cells import EMPTY, PLAIN, Cells, classify, trimmed
+from regviz.data.reading.cells import Cells
 from regviz.errors import Progress, ignore_progress
 
-KEPT_CELLS = 30_000_000
-FEW_COLUMNS = 30
 Indices = NDArray[np.intp]
 
 
@@ -24,100 +21,45 @@ class Scan(NamedTuple):
     fields: Indices
     reach: Indices
 
+    @classmethod
+    def unset(cls, width: int, rows: int) -> "Scan":
+        return cls(Cells.unset(width, rows), np.zeros(rows, np.intp), np.zeros(rows, np.intp))
+
+
+def reach_of(filled: NDArray[np.bool_]) -> Indices | int:
+    """`Scan.reach`, from which cells are filled, as (rows, columns)."""
+    backwards, width = filled[:, ::-1], filled.shape[1]
+    return width if backwards[:, 0].all() else (width - backwards.argmax(axis=1)) * backwards.any(axis=1)
+
 
 @dataclass(frozen=True, eq=False)
-class Grid:
-    """Records that `split` turns into lists of fields, a block at a time, or that are such lists already.
+class Grid(ABC):
+    """`lines` numbers the rows as the user's editor does, and `unit` is what that editor calls one.
 
     Wherever a method takes `rows`, they are consecutive.
-
-    `lines` numbers the records as the user's editor does, and `unit` is what that editor calls one. `stored` marks,
-    as (rows, columns), the cells that a workbook holds as numbers, whose spelling is therefore not in doubt.
-    A record is as much work as `weight` cells, if it doesn't have more.
     """
 
-    records: pl.Series
     lines: Indices
-    split: Callable[[pl.Series], pl.Series] | None
-    unit: str = "line"
-    stored: NDArray[np.bool_] | None = None
-    weight: int = 1
+    unit: str
 
-    def row(self, index: int) -> list[str]:
-        return trimmed(self._fields(np.array([index]))[0]).to_list()
+    @abstractmethod
+    def row(self, index: int) -> list[str]: ...
 
-    def count_fields(self, rows: Indices) -> Indices:
-        return self._fields(rows)[1]
+    @abstractmethod
+    def count_fields(self, rows: Indices) -> Indices: ...
 
-    def split_once(self, start: int, width: int, progress: Progress) -> "Grid":
-        """The same grid with its fields kept for every later pass, unless it is too large for that.
-
-        Blocks are counted from the row `start`, as those passes count them, so that none has to join two.
-        """
-        if self.split is None or len(self.records) * width > KEPT_CELLS:
-            return self
-        split, body = self.split, self.records[start:]
-        head = [split(self.records[:start])] if start else []
-        blocks = in_blocks(lambda block: split(body[block]), len(body), max(width, self.weight), progress)
-        return replace(self, records=pl.concat([*head, *blocks]), split=None)
-
+    @abstractmethod
     def scan(self, rows: Indices, width: int, progress: Progress = ignore_progress) -> Scan:
         """Classify the first `width` fields of each of `rows`."""
-        scan = Scan(Cells.unset(width, len(rows)), np.zeros(len(rows), np.intp), np.zeros(len(rows), np.intp))
 
-        def scan_block(block: slice) -> None:
-            texts, counts = self._fields(rows[block])
-            cells = classify(texts)
-            if self.stored is not None:
-                cells.styles[self.stored[rows[block]].ravel() & (cells.styles > PLAIN)] = PLAIN
-            scan.fields[block] = counts
-            filled = cells.styles != EMPTY
-            if (counts == width).all():
-                backwards = filled.reshape(-1, width)[:, ::-1]
-                scan.reach[block] = (
-                    width if backwards[:, 0].all() else (width - backwards.argmax(axis=1)) * backwards.any(axis=1)
-                )
-                scan.cells.put(np.s_[:, block], cells.by_column(width))
-            else:
-                starts = np.cumsum(counts) - counts
-                position = np.arange(len(texts)) - np.repeat(starts, counts)
-                scan.reach[block] = np.maximum.reduceat((position + 1) * filled, starts)
-                inside = position < width
-                row = np.repeat(np.arange(len(counts)) + block.start, counts)
-                scan.cells.erase(np.s_[:, block])
-                scan.cells.put((position[inside], row[inside]), cells.at(inside))
-
-        list(in_blocks(scan_block, len(rows), max(width, self.weight), progress))
-        return scan
-
+    @abstractmethod
     def texts(self, rows: Indices, columns: Indices, progress: Progress = ignore_progress) -> list[pl.Series]:
         """The trimmed texts of some columns."""
-        if not (len(rows) and len(columns)):
-            return [pl.Series(dtype=pl.String) for _ in columns]
 
-        def pick(block: slice) -> pl.Series:
-            """Column after column."""
-            texts, counts = self._fields(rows[block])
-            index = np.cumsum(counts) - counts + columns[:, None]
-            if counts.min() <= columns.max():
-                index[columns[:, None] >= counts] = len(texts)
-                texts = texts.append(pl.Series([""]))
-            return trimmed(texts.gather(index.ravel()))
+    def written(self, index: int) -> str:
+        """A row with its separators and quotes, if it has any."""
+        return ""
 
-        width = max(int(self.count_fields(rows[:1])[0]), self.weight)
-        blocks = list(in_blocks(pick, len(rows), width, progress))
-        heights = np.array([len(block) // len(columns) for block in blocks])
-        if len(columns) <= FEW_COLUMNS:
-            return [
-                pl.concat(block.slice(column * height, height) for block, height in zip(blocks, heights, strict=True))
-                for column in range(len(columns))
-            ]
-        first_column = np.arange(len(rows)) + np.repeat(np.cumsum(heights) - heights, heights) * (len(columns) - 1)
-        index = first_column + np.arange(len(columns))[:, None] * np.repeat(heights, heights)
-        by_column = pl.concat(blocks, rechunk=True).gather(index.ravel())
-        return [by_column.slice(start, len(rows)) for start in range(0, len(by_column), len(rows))]
-
-    def _fields(self, rows: Indices) -> tuple[pl.Series, Indices]:
-        records = self.records.slice(int(rows[0]), len(rows))
-        lists = self.split(records) if self.split else records
-        return lists.explode(), lists.list.len().to_numpy().astype(np.intp)
+    def split_once(self, start: int, width: int, progress: Progress) -> "Grid":
+        """The same grid, made ready for several passes over the rows from `start` on."""
+        return self

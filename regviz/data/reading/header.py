@@ -152,9 +152,9 @@ class _Head:
         row, last = self.rows[index], self.rows[-1]
         spaced = any(" " in text for text in self.grid.row(row))
         if spaced and row < last and self.grid.lines[self.rows[index + 1]] - self.grid.lines[row] > 1:
-            return not self.grid.split or "\n" not in self.grid.records[int(row)]
-        bare = [re.sub(r'"[^"]*"', "", self.grid.records[int(at)]) for at in (row, last) if self.grid.split]
-        return bool(bare) and ", " in bare[0] and ", " not in bare[1]
+            return "\n" not in self.grid.written(row)
+        bare = [re.sub(r'"[^"]*"', "", self.grid.written(at)) for at in (row, last)]
+        return ", " in bare[0] and ", " not in bare[1]
 
     def _recurs(self, index: int) -> bool:
         """Whether most of a row's cells in columns of words come again below, as levels do and names don't."""

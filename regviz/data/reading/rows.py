@@ -91,8 +91,8 @@ def _has_row_names(grid: Grid, rows: Indices, names: int, separator: str | None)
     # Among commas, the extra field may be half of a number such as 1,5; there the labels must count upwards.
     rising = (np.diff(numbers) > 0).all() and np.median(np.diff([0, *numbers])) <= 2
     counting = bool((numbers % 1 == 0).all() and (rising or separator == "\t"))
-    quoted_labels = grid.split is not None and grid.records.gather(rows).str.starts_with('"').all()
-    return labels.is_unique().all() and (counting or bool(quoted_labels) or bool(np.isnan(numbers).all()))
+    quoted_labels = all(grid.written(row).startswith('"') for row in rows)
+    return labels.is_unique().all() and (counting or quoted_labels or bool(np.isnan(numbers).all()))
 
 
 def _repeated_headers(body: Body, header: Header) -> Mask:

@@ -1,4 +1,4 @@
-"""A sheet of a workbook as a grid."""
+"""Opening a workbook, within the limits, and in a second process if it is large."""
 
 import io
 import re
@@ -6,20 +6,23 @@ import zipfile
 from functools import partial
 
 import fastexcel
-import numpy as np
-import polars as pl
 
 from regviz.apart import Died, run_apart
 from regviz.data.limits import MAX_CELLS, MAX_UNPACKED_WORKBOOK_BYTES
 from regviz.data.reading.grid import Grid
-from regviz.data.reading.merges import column_number
-from regviz.data.reading.sheets import damage_reported, sheet_parts
 from regviz.data.reading.signatures import ZIP
-from regviz.data.source import PIECE_BYTES
+from regviz.data.reading.workbooks.cutting import PIECE_BYTES, Cutter
+from regviz.data.reading.workbooks.grid import SheetGrid
+from regviz.data.reading.workbooks.loading import Block
+from regviz.data.reading.workbooks.parts import column_number
+from regviz.data.reading.workbooks.sheets import Sheet, damage_reported, read_sheet
+from regviz.data.table import quoted
+from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress
 
 FEW_CELLS = 60_000
-"""fastexcel can't be interrupted, and holds the GIL as it hands cells over. More than these get their own process."""
+"""fastexcel can't be interrupted, and holds the GIL as it hands cells over. More than these are read in
+small pieces or, failing that, in a process of their own."""
 CELLS_PER_SECOND = 1_000_000
 XML_CELL_BYTES, BINARY_CELL_BYTES = 30, 10
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^>]*>\s*<(?:v|f|is)\b')
@@ -31,18 +34,22 @@ def sheet_names(content: bytes, name: str) -> tuple[str, ...]:
         return tuple(fastexcel.read_excel(content).sheet_names)
 
 
-def sheet_grid(
-    content: bytes, name: str, sheet: str | None, progress: Progress
-) -> tuple[Grid, str, tuple[str, ...], list[str]]:
-    """The grid, the sheet that it came from, the names of all sheets, and notes."""
-    cells, job = _checked_cells(content, name), partial(sheet_parts, content, name, sheet)
+def sheet_grid(content: bytes, name: str, sheet: str | None, progress: Progress) -> tuple[Grid, Sheet]:
+    cells, loading = _checked_cells(content, name), portion(progress, 0.0, 0.9)
+    with damage_reported(name):
+        cutter = Cutter.of(content, sheet)
+    job = partial(read_sheet, cutter, name, sheet)
     try:
-        parts = list(job()) if cells <= FEW_CELLS else run_apart(job, 0.4 + cells / CELLS_PER_SECOND, progress)
+        if cells <= FEW_CELLS or (cutter.long and cutter.longest_step() <= PIECE_BYTES):
+            *found, facts = job(loading)
+        else:
+            *found, facts = run_apart(job, 0.4 + cells / CELLS_PER_SECOND, loading)
     except Died as error:
         raise InputError(f"Reading {name} broke off, perhaps for lack of memory; save the sheet as CSV.") from error
-    records, stored = pl.concat(part.records for part in parts), np.concatenate([part.stored for part in parts])
-    grid = Grid(records, np.arange(1, len(records) + 1), None, "row", stored)
-    return grid, parts[0].sheet, parts[0].sheets, parts[0].notes
+    assert isinstance(facts, Sheet)
+    if not (blocks := [block for block in found if isinstance(block, Block)]):
+        raise InputError(f"The sheet {quoted(facts.name)} of {name} is empty.")
+    return SheetGrid.of(blocks, facts.merges, portion(progress, 0.9, 1.0)), facts
 
 
 def _checked_cells(content: bytes, name: str) -> int:

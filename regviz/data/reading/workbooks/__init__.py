@@ -1,0 +1,1 @@
+"""A workbook's sheet as a grid."""

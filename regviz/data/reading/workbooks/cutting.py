@@ -1,0 +1,120 @@
+"""A large xlsx sheet, cut between its rows into small workbooks.
+
+fastexcel reads a sheet in one go, on one core. Pieces use every core, give true progress, and can be given up.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain
+from typing import NamedTuple
+
+from regviz.data.reading.workbooks.parts import Part, sheet_parts
+
+HEAD_BYTES = 1 << 17
+PIECE_BYTES = 3 << 20
+PIECE_ROWS = 100
+"""At the least, since a piece has a cost for each column."""
+TIMES_SHARED = 3
+"""A piece is at least so many times the size of the shared parts, which are read again for each."""
+TOP_LEFT = "The row above"
+_ROW_ABOVE = b'<row r="%d"><c r="A%d" t="inlineStr"><is><t>' + TOP_LEFT.encode() + b"</t></is></c></row>"
+_BEFORE_ROWS = re.compile(rb'(.*?<sheetData>)\s*<row [^>]*?\br="', re.DOTALL)
+_BETWEEN_ROWS = re.compile(rb'</row>(?=\s*<row [^>]*?\br="(\d+)")')
+_AFTER_ROWS = b"</sheetData></worksheet>"
+_ROW_TAG_BYTES = 60
+# Strings, styles and links, but not sheets, pictures or the order of calculation.
+_SHARED = re.compile(r"(?i)(?:xl/)?(?:_rels/)?(?!calcChain)[^/]*\.(?:xml|rels)")
+
+
+class Piece(NamedTuple):
+    """The XML from the row `top` on, counted from 0. The last piece has all that follows the rows."""
+
+    rows: bytes
+    top: int
+
+    def count_values(self) -> int:
+        return self.rows.count(b"</v>") + self.rows.count(b"</is>")
+
+
+class LongSheet(NamedTuple):
+    """`opening` is its XML before the first row."""
+
+    part: Part
+    opening: bytes
+    piece_bytes: int
+
+
+@dataclass(frozen=True, eq=False)
+class Cutter:
+    """The sheets of interest, by name: the `long` ones, and those that are small or whose rows have no numbers."""
+
+    content: bytes
+    long: dict[str, LongSheet]
+    whole: dict[str, Part]
+
+    @classmethod
+    def of(cls, content: bytes, sheet: str | None) -> "Cutter":
+        """For one sheet, or for all visible ones."""
+        long, whole = {}, {}
+        for name, part in sheet_parts(content).items():
+            if name == sheet or (sheet is None and part.visible):
+                if found := _long_sheet(content, part):
+                    long[name] = found
+                else:
+                    whole[name] = part
+        return cls(content, long, whole)
+
+    def longest_step(self) -> int:
+        """The most XML that fastexcel gets at once."""
+        return max([sum(part.size for part in self.whole.values()), *(each.piece_bytes for each in self.long.values())])
+
+    def remainder(self) -> bytes:
+        """The workbook, with the cells of only its `whole` sheets."""
+        with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
+            return self._packed({part.path: archive.read(part.path) for part in self.whole.values() if part.size})
+
+    def pieces(self, sheet: str) -> Iterator[Piece]:
+        """The first is short, since its header makes it slow to read."""
+        part, opening, piece_bytes = self.long[sheet]
+        with zipfile.ZipFile(io.BytesIO(self.content)) as archive, archive.open(part.path) as stream:
+            stream.read(len(opening))
+            top, held = 0, list[bytes]()
+            for block in chain([stream.read(HEAD_BYTES)], iter(partial(stream.read, piece_bytes), b"")):
+                if cut := _BETWEEN_ROWS.match(block, block.rfind(b"</row>", 0, -_ROW_TAG_BYTES)):
+                    yield Piece(b"".join([*held, memoryview(block)[: cut.end()], _AFTER_ROWS]), top)
+                    top, held, block = int(cut[1]) - 1, [], block[cut.end() :]
+                held.append(block)
+            yield Piece(b"".join(held), top)
+
+    def workbook(self, sheet: str, piece: Piece) -> bytes:
+        """A later piece gets `TOP_LEFT` above it, which fixes its place whichever of its cells are empty."""
+        part, opening, _ = self.long[sheet]
+        above = _ROW_ABOVE % (piece.top, piece.top) if piece.top else b""
+        return self._packed({part.path: b"".join([opening, above, piece.rows])})
+
+    def _packed(self, sheets: dict[str, bytes]) -> bytes:
+        stream = io.BytesIO()
+        with zipfile.ZipFile(stream, "w") as archive:
+            for path, xml in (self._shared | sheets).items():
+                archive.writestr(path, xml)
+        return stream.getvalue()
+
+    @cached_property
+    def _shared(self) -> dict[str, bytes]:
+        with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
+            return {path: archive.read(path) for path in archive.namelist() if _SHARED.fullmatch(path)}
+
+
+def _long_sheet(content: bytes, part: Part) -> LongSheet | None:
+    if part.size <= PIECE_BYTES:
+        return None
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(part.path) as stream:
+        head = stream.read(HEAD_BYTES)
+        shared = sum(entry.file_size for entry in archive.infolist() if _SHARED.fullmatch(entry.filename))
+    piece_bytes = max(PIECE_BYTES, PIECE_ROWS * len(head) // (1 + head.count(b"</row>")), TIMES_SHARED * shared)
+    opening = _BEFORE_ROWS.match(head)
+    return LongSheet(part, opening[1], piece_bytes) if opening and part.size > piece_bytes else None

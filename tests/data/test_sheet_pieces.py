@@ -1,0 +1,174 @@
+"""A sheet that is cut into pieces reads as it does whole."""
+
+import datetime
+import io
+import re
+import threading
+import zipfile
+
+import numpy as np
+import pytest
+import xlsxwriter
+
+from regviz.data.reader import read_table
+from regviz.data.reading.workbooks import cutting, opening
+from regviz.data.source import Source
+from regviz.errors import Cancelled, InputError
+
+SHEET = "xl/worksheets/sheet1.xml"
+ROWS = [["x", "g", "y"], *([row / 7, "ab"[row % 2], row % 5] for row in range(200))]
+CELLS = (
+    lambda rng: rng.normal() * 10.0 ** rng.integers(-15, 15),
+    lambda rng: int(rng.integers(5)),
+    lambda rng: bool(rng.integers(2)),
+    lambda rng: str(rng.choice(["north", " south ", "R&D <b>", "</row>", "Zürich"])),
+    lambda rng: str(rng.choice(["NA", "None", "null", "?", "<0.5"])),
+    lambda rng: str(rng.choice(["007", "1.5", "12345678901234567890"])),
+    lambda rng: datetime.datetime(2020, 1, 1) + datetime.timedelta(milliseconds=500 * int(rng.integers(10**6))),
+    lambda rng: datetime.time(int(rng.integers(24)), 30),
+    lambda rng: datetime.timedelta(minutes=int(rng.integers(5000))),
+    lambda rng: "=1/0",
+    lambda rng: None,
+)
+
+
+@pytest.fixture
+def cut(monkeypatch):
+    """Call it to have sheets cut every few rows from then on."""
+
+    def cut(content):
+        for name, value in {"HEAD_BYTES": 1500, "PIECE_BYTES": 1500, "PIECE_ROWS": 0, "TIMES_SHARED": 0}.items():
+            monkeypatch.setattr(cutting, name, value)
+        cutter = cutting.Cutter.of(content, None)
+        assert any(len(list(cutter.pieces(sheet))) > 2 for sheet in cutter.long)
+        return content
+
+    return cut
+
+
+def rewritten(content, change):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(stream, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == SHEET else old.read(name))
+    return stream.getvalue()
+
+
+def messy_workbook(seed):
+    rng, stream = np.random.default_rng(seed), io.BytesIO()
+    width, top, left = (int(rng.integers(*span)) for span in ((1, 6), (0, 3), (0, 3)))
+    usual, odd = rng.integers(len(CELLS), size=(2, width))
+    share = rng.choice([0, 0.02, 0.3], width)
+    with xlsxwriter.Workbook(stream, {"constant_memory": seed % 2 == 1, "date_1904": seed % 3 == 0}) as book:
+        sheet = book.add_worksheet()
+        shown = {datetime.datetime: "yyyy-mm-dd", datetime.time: "hh:mm", datetime.timedelta: "[h]:mm"}
+        formats = {kind: book.add_format({"num_format": code}) for kind, code in shown.items()}
+        sheet.write_row(top, left, [f"c{column}" for column in range(width)])
+        for row in top + np.cumsum(rng.choice([1, 2, 40], 150, p=[0.95, 0.04, 0.01])):
+            for column in range(width):
+                cell = CELLS[odd[column] if rng.random() < share[column] else usual[column]](rng)
+                if cell == "=1/0":
+                    sheet.write_formula(row, left + column, cell, None, "#DIV/0!")
+                else:
+                    sheet.write(row, left + column, cell, formats.get(type(cell), book.formats[0]))
+        sheet.set_row(row + 1, 20)
+        for blank in range(row + 2, row + 150):
+            sheet.write_blank(blank, left, None, formats[datetime.time])
+    return stream.getvalue()
+
+
+def everything_in(content):
+    grid, _ = opening.sheet_grid(content, "a.xlsx", None, lambda share: None)
+    rows = np.arange(len(grid.lines))
+    scan = grid.scan(rows, len(grid.row(0)))
+    return {
+        row: (grid.row(row)[:reach], scan.cells.styles[:reach, row].tolist())
+        for row, reach in enumerate(scan.reach)
+        if reach
+    }
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_cell_is_as_in_the_whole_sheet(seed, cut):
+    content = messy_workbook(seed)
+    whole = everything_in(content)
+    assert everything_in(cut(content)) == whole
+
+
+def test_a_level_named_none_among_numbers_survives(read, cells, workbook, cut):
+    levels = ["many"] * 100 + [1, "None", 2, "None"] * 25
+    table = read(cut(workbook(Data=[["g", "y"], *([level, row % 7] for row, level in enumerate(levels))])))
+    assert cells(table)["g"] == list(map(str, levels))
+
+
+def test_a_merge_spans_pieces(read, cells, cut):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("B1", ["site", "y"])
+        sheet.merge_range("B2:B101", "north")
+        sheet.merge_range("B102:B201", "south")
+        sheet.write_column("C2", [row % 7 for row in range(200)])
+    assert cells(read(cut(stream.getvalue())))["site"] == ["north"] * 100 + ["south"] * 100
+
+
+def test_the_main_sheet_is_found_among_long_small_and_hidden_ones(read, cut):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        for name, rows in {"Notes": [["Read me"]], "Old": ROWS * 3, "Few": ROWS[:60], "Data": ROWS}.items():
+            sheet = book.add_worksheet(name)
+            for index, row in enumerate(rows):
+                sheet.write_row(index, 0, row)
+        book.get_worksheet_by_name("Old").hide()
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"values": "=Data!$A$2:$A$9"})
+        book.add_chartsheet("Chart").set_chart(chart)
+    content = stream.getvalue()
+    whole = read(content)
+    table = read(cut(content))
+    assert (table.reading.sheet, table.rows, table.sheets, table.notes) == ("Data", 200, whole.sheets, whole.notes)
+    assert [read(content, sheet=sheet).rows for sheet in ("Old", "Few")] == [600, 59]
+
+
+def test_rows_without_numbers_are_read_whole(read, cells, workbook, cut):
+    content = cut(workbook(Data=ROWS))
+    assert cells(read(rewritten(content, lambda xml: re.sub(rb' r="\w+"', b"", xml)))) == cells(read(content))
+
+
+@pytest.mark.parametrize(("row", "claimed"), [(150, 20), (20, 400)])
+def test_rows_out_of_order_are_never_misplaced(read, workbook, cut, row, claimed):
+    def renumber(xml):
+        return re.sub(rb' r="([A-Z]?)%d"' % row, rb' r="\g<1>%d"' % claimed, xml)
+
+    with pytest.raises(InputError, match="damaged"):
+        read(cut(rewritten(workbook(Data=ROWS), renumber)))
+
+
+def test_a_truncated_sheet_is_refused(read, workbook, cut):
+    with pytest.raises(InputError, match="damaged"):
+        read(cut(rewritten(workbook(Data=ROWS), lambda xml: xml[: xml.index(b'<row r="150"')])))
+
+
+def test_progress_follows_the_pieces_and_cancel_ends_every_thread(workbook, cut):
+    source, shares = Source.from_bytes(cut(workbook(Data=ROWS)), "a.xlsx"), []
+    read_table(source, progress=shares.append)
+    assert shares == sorted(shares) and sum(0 < share < 0.6 for share in shares) > 5
+
+    def cancel(share):
+        if share > 0.2:
+            raise Cancelled
+
+    threads = set(threading.enumerate())
+    with pytest.raises(Cancelled):
+        read_table(source, progress=cancel)
+    assert set(threading.enumerate()) <= threads
+
+
+def test_pieces_cross_from_a_second_process(read, cells, workbook, monkeypatch):
+    content = workbook(Data=[*ROWS, *ROWS[1:] * 9])
+    whole = cells(read(content))
+    monkeypatch.setattr(cutting, "PIECE_BYTES", 1500)
+    monkeypatch.setattr(opening, "PIECE_BYTES", 1500)
+    monkeypatch.setattr(opening, "FEW_CELLS", 0)
+    assert cutting.Cutter.of(content, None).longest_step() > 1500
+    assert cells(read(content)) == whole
