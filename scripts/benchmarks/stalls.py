@@ -49,6 +49,10 @@ TABLES: dict[str, Callable[[], pl.DataFrame]] = {
     "1,350,000 × 9, with text": partial(with_text, 1_350_000),
     "1,350,000 × 8, with money": partial(with_money, 1_350_000),
 }
+WORKBOOKS: dict[str, Callable[[], pl.DataFrame]] = {
+    "300,000 × 25, a workbook": partial(table_of, 300_000, 25),
+    "750,000 × 20, a workbook of short numbers": lambda: table_of(750_000, 20).select(pl.all().round(3)),
+}
 
 
 def watched(window: MainWindow, act: Callable[[], object]) -> tuple[float, float]:
@@ -97,9 +101,12 @@ def run(quick: bool = False) -> None:
     print("\nEach cell: seconds until the exact result, and the longest stall. A drag itself lasts 1 s.\n")
     print("| Data | Opening | λ drag | p drag, 1 to 1.5 | p drag, 1 to ½ | Any view |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        for title, make in list(TABLES.items())[:: 2 if quick else 1]:
-            file = Path(folder) / f"{title}.csv"
-            make().write_csv(file, float_precision=3)
+        for title, make in list(TABLES.items())[::2] if quick else (TABLES | WORKBOOKS).items():
+            file = Path(folder) / f"{title}.{'xlsx' if title in WORKBOOKS else 'csv'}"
+            if title in WORKBOOKS:
+                make().write_excel(file)
+            else:
+                make().write_csv(file, float_precision=3)
             window.session.change({"p": 1.0})
             acts = (
                 partial(window.opener.open_path, file, "y"),

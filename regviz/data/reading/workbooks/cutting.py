@@ -15,7 +15,7 @@ from typing import NamedTuple
 from regviz.data.reading.workbooks.parts import Part, sheet_parts
 
 HEAD_BYTES = 1 << 17
-PIECE_BYTES = 3 << 20
+PIECE_BYTES = 1 << 21
 PIECE_ROWS = 100
 """At the least, since a piece has a cost for each column."""
 TIMES_SHARED = 3
