@@ -108,7 +108,7 @@ def logistic_fits(
             extrapolate(lambdas, x, k, power > 1.0)
         elif d < 24:  # Only a large Hessian is worth lending to an unrelated start.
             lost = patience + 1
-        lam, fit, error, steps, damping, accepted = lambdas[k], x[k], np.inf, 0, 0.0, True
+        lam, fit, error, steps, damping, fresh = lambdas[k], x[k], np.inf, 0, 0.0, False
         loss = logistic_loss(columns, signs, fit, gradient, margins, weights)
         pivots[k] = -1.0
         for _ in range(500 + 10 * d):
@@ -118,9 +118,9 @@ def logistic_fits(
                     pivots[k] = 1.0
                     break
                 loss, error, steps = logistic_loss(columns, signs, fit, gradient, margins, weights), np.inf, 2
-            if lost > patience and accepted:
+            if lost > patience:
                 logistic_hessian(columns, weights, H)
-                lost, m = 0, 0
+                lost, m, fresh = 0, 0, True
             # The intercept isn't penalised, so it can be eliminated from the model.
             stiffness = H[d, d] + damping
             for i in range(d):
@@ -150,15 +150,17 @@ def logistic_fits(
                 length += (step[j] * (unit[j] if j < d else 1.0)) ** 2
             if not accepted:
                 # This much damping would about halve the step.
-                damping, lost, m = max(4 * damping, abs(promised) / length, 1e-30), patience + 1, 0
+                damping, m = max(4 * damping, abs(promised) / length, 1e-30), 0
                 if not damping < 1e30:
                     break
+                if not fresh:
+                    loss, lost = logistic_loss(columns, signs, fit, gradient, margins, weights), patience + 1
                 continue
             for j in range(d + 1):
                 fit[j], change[j], gradient[j] = trial[j], change[j] - gradient[j], change[j]
             error, mended = learn_curvature(H, step, change, unit, spare)
             error += left + 100 * damping * np.sqrt(length)
-            loss, steps, damping = reached, steps + 1, damping / 5
+            loss, steps, damping, fresh = reached, steps + 1, damping / 5, False
             if error > tolerance:
                 lost += int(steps > 1) if mended else patience + 1
     return lost

@@ -40,10 +40,8 @@ def first_least(costs: Floats, problem: Problem) -> Indices:
 
 
 def _separates(problem: Problem, fit: Fits) -> bool:
-    """Whether the fit has many features, and puts every row on its own class's side."""
-    if not isinstance(problem, LogisticProblem) or problem.n_features <= 100:
-        return False
-    return bool((problem.signs * problem.scores(fit.w, fit.b) > 0).all())
+    """Whether the fit puts every row on its own class's side."""
+    return isinstance(problem, LogisticProblem) and bool((problem.signs * problem.scores(fit.w, fit.b) > 0).all())
 
 
 Compact = tuple[Fits, Indices]
@@ -104,10 +102,11 @@ class LocalSearch:
         problem, penalty, d = self.problem, self.penalty, self.problem.n_features
         downwards = partial(self._sweep, null_fit(problem), False)
         end = None if problem.wide else loosest_fit(problem, held_at(progress, 0.0))
-        if end is None or (penalty.p < 0.1 and _separates(problem, end)):
-            # Few features give a perfect fit. Shedding the others one at a time gains little, and is very slow.
+        if end is None or (penalty.p == 0 and end.lambdas[0] > 0 and d > 100):
             down = downwards(part_of(progress, 0, 2))
-            end = down[0][[-1]].spread_over(down[1], d)
+            # Once few features give a perfect fit, shedding the others one at a time gains nothing, and is very slow.
+            last = down[0][[-1]].spread_over(down[1], d)
+            end = last if end is None or _separates(problem, last) else end
             up = self._sweep(end, True, part_of(progress, 1, 2))
         else:
             down, up = side_by_side([downwards, partial(self._sweep, end, True)], self._threaded, progress)
