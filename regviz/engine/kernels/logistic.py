@@ -8,6 +8,9 @@ from regviz.engine.kernels.coordinate import pen, prox
 from regviz.engine.kernels.log_loss import logistic_hessian, logistic_loss, loss_along
 from regviz.engine.kernels.quadratic import descend, extrapolate
 
+# Digits won before a jump are lost again, so jumps are first tried at this many times the tolerance.
+EARLY = 3000.0
+
 
 @kernel
 def logistic_jumps(
@@ -110,14 +113,18 @@ def logistic_fits(
             lost = patience + 1
         lam, fit, error, steps, damping, fresh = lambdas[k], x[k], np.inf, 0, 0.0, False
         loss = logistic_loss(columns, signs, fit, gradient, margins, weights)
-        pivots[k] = -1.0
+        pivots[k], early = -1.0, EARLY
         for _ in range(500 + 10 * d):
             tolerance = max(min(4e-7 * top, 1e-4 * lam), 1e-11 * loss, 1e-30)
-            if error <= tolerance and power < 1.0:
-                if not logistic_jumps(columns, signs, fit, lam, power, loss, gradient, margins, weights):
+            if error <= early * tolerance and power < 1.0:
+                if logistic_jumps(columns, signs, fit, lam, power, loss, gradient, margins, weights):
+                    loss, error, steps = logistic_loss(columns, signs, fit, gradient, margins, weights), np.inf, 2
+                    early, fresh = EARLY, False
+                elif error <= tolerance:
                     pivots[k] = 1.0
                     break
-                loss, error, steps = logistic_loss(columns, signs, fit, gradient, margins, weights), np.inf, 2
+                else:
+                    early = 1.0
             if lost > patience:
                 logistic_hessian(columns, weights, H)
                 lost, m, fresh = 0, 0, True
