@@ -1,11 +1,13 @@
 """Each feature through the command line or Python, at one size and at ten times that size."""
 
+import ctypes
+import re
 import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,15 @@ from regviz.engine.resampling import selection_frequency
 from regviz.engine.warmup import warm_up
 
 FIT = ("fit", "--target", "y", "--lambda")
+MEMORY_SHAPES = (
+    (200_000, 100),
+    (5_000, 200),
+    (200, 10_000),
+    (500, 2_500),
+    (1_500, 1_000),
+    (1_000, 1_000),
+    (300_000, 3),
+)
 
 
 def untidy(rows: int) -> pl.DataFrame:
@@ -78,6 +89,20 @@ def call_cost(call: Callable[[np.ndarray, np.ndarray], object], table: pl.DataFr
     return f"{time.perf_counter() - started:.3f}"
 
 
+def added_bytes(call: Callable[[], object]) -> int:
+    """The rise in resident memory at its peak. tracemalloc would miss LAPACK's workspace."""
+
+    def peak() -> int:
+        return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+    call()  # Any imports and kernels are loaded.
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = peak()
+    call()
+    return peak() - before
+
+
 def peak_memory() -> None:
     options: dict[str, dict[str, Any]] = {
         "lasso": {},
@@ -88,14 +113,12 @@ def peak_memory() -> None:
         "logistic p = ½": {"loss": "logistic", "p": 0.5},
     }
     print(f"\n| Peak memory of `fit_path`, in sizes of X | {' | '.join(options)} |\n|---|{'--:|' * len(options)}")
-    for rows, features in ((200_000, 100), (5_000, 200), (200, 10_000), (500, 2_500), (1_500, 1_000), (300_000, 3)):
+    for rows, features in MEMORY_SHAPES:
         table, cells = table_of(rows, features), []
         X, y = table.drop("y").to_numpy(order="c"), table["y"].to_numpy()
         for keywords in options.values():
-            tracemalloc.start()
-            regviz.fit_path(X, y > 0 if "loss" in keywords else y, **keywords)
-            cells.append(f"{tracemalloc.get_traced_memory()[1] / X.nbytes:.2f}")
-            tracemalloc.stop()
+            fit = partial(regviz.fit_path, X, y > 0 if "loss" in keywords else y, **keywords)
+            cells.append(f"{added_bytes(fit) / X.nbytes:.1f}")
         print(f"| {rows:,} × {features:,} | {' | '.join(cells)} |", flush=True)
 
 
