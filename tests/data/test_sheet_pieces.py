@@ -15,7 +15,6 @@ from regviz.data.reading.workbooks import cutting, opening
 from regviz.data.source import Source
 from regviz.errors import Cancelled, InputError
 
-SHEET = "xl/worksheets/sheet1.xml"
 ROWS = [["x", "g", "y"], *([row / 7, "ab"[row % 2], row % 5] for row in range(200))]
 CELLS = (
     lambda rng: rng.normal() * 10.0 ** rng.integers(-15, 15),
@@ -46,11 +45,11 @@ def cut(monkeypatch):
     return cut
 
 
-def rewritten(content, change):
+def rewritten(content, change, sheet=1):
     stream = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(stream, "w") as new:
         for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if name == SHEET else old.read(name))
+            new.writestr(name, change(old.read(name)) if name.endswith(f"/sheet{sheet}.xml") else old.read(name))
     return stream.getvalue()
 
 
@@ -80,18 +79,25 @@ def messy_workbook(seed):
 def everything_in(content):
     grid, _ = opening.sheet_grid(content, "a.xlsx", None, lambda share: None)
     rows = np.arange(len(grid.lines))
-    scan = grid.scan(rows, len(grid.row(0)))
-    return {
-        row: (grid.row(row)[:reach], scan.cells.styles[:reach, row].tolist())
-        for row, reach in enumerate(scan.reach)
-        if reach
-    }
+    styles = grid.scan(rows, len(grid.row(0))).cells.styles
+    return {line: (grid.row(row), styles[:, row].tolist()) for row, line in enumerate(grid.lines)}
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_every_cell_is_as_in_the_whole_sheet(seed, cut):
     content = messy_workbook(seed)
     whole = everything_in(content)
+    assert everything_in(cut(content)) == whole
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [b' t="d"><v>2020-01-02T03:04:05</v>', b' t="d"><v>2020-01-02</v>', b' t="d"><v>03:04:05</v>', b"><v>inf</v>"],
+)
+def test_rarely_written_cells_are_as_in_the_whole_sheet(cell, workbook, cut):
+    content = rewritten(workbook(Data=ROWS), lambda xml: re.sub(rb'( r="A\d\d+").*?</c>', rb"\1%s</c>" % cell, xml))
+    whole = everything_in(content)
+    assert whole[150][0][0][:3] in cell.decode()
     assert everything_in(cut(content)) == whole
 
 
@@ -112,7 +118,7 @@ def test_a_merge_spans_pieces(read, cells, cut):
     assert cells(read(cut(stream.getvalue())))["site"] == ["north"] * 100 + ["south"] * 100
 
 
-def test_the_main_sheet_is_found_among_long_small_and_hidden_ones(read, cut):
+def test_the_main_sheet_is_found_among_long_small_and_hidden_ones(read, cut, capfd):
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream) as book:
         for name, rows in {"Notes": [["Read me"]], "Old": ROWS * 3, "Few": ROWS[:60], "Data": ROWS}.items():
@@ -128,6 +134,27 @@ def test_the_main_sheet_is_found_among_long_small_and_hidden_ones(read, cut):
     table = read(cut(content))
     assert (table.reading.sheet, table.rows, table.sheets, table.notes) == ("Data", 200, whole.sheets, whole.notes)
     assert [read(content, sheet=sheet).rows for sheet in ("Old", "Few")] == [600, 59]
+    assert capfd.readouterr().err == ""
+
+
+def test_empty_margins_do_not_make_a_sheet_the_main_one(read, workbook, cut):
+    shifted, listing = [*[[]] * 400, *([None, None, *row] for row in ROWS)], [[None, 1]] * 2000
+    content = workbook(List=listing, Data=ROWS[:120], Shifted=shifted)
+    assert read(content).reading.sheet == read(cut(content)).reading.sheet == "Data"
+    assert read(content, sheet="Shifted").reading.header_row == 401
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_sheet_that_cannot_be_read_is_named(read, workbook, cut, whole):
+    def spill(xml):
+        return re.sub(rb'( r="A150").*?</c>', rb'\1 t="e"><v>#SPILL!</v></c>', xml)
+
+    content = workbook(Lookup=ROWS[:9], Data=ROWS, Sums=ROWS)
+    content = content if whole else cut(content)
+    table = read(rewritten(content, spill, sheet=3))
+    assert (table.reading.sheet, table.rows) == ("Data", 200)
+    with pytest.raises(InputError, match="“Data” can't be read"):
+        read(rewritten(content, spill, sheet=2))
 
 
 def test_rows_without_numbers_are_read_whole(read, cells, workbook, cut):

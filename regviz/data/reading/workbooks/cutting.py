@@ -12,10 +12,13 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
+import polars as pl
+
+from regviz.data.reading.blocks import holds
 from regviz.data.reading.workbooks.parts import Part, sheet_parts
+from regviz.data.source import PIECE_BYTES
 
 HEAD_BYTES = 1 << 17
-PIECE_BYTES = 1 << 21
 PIECE_ROWS = 100
 """At the least, since a piece has a cost for each column."""
 TIMES_SHARED = 3
@@ -39,6 +42,10 @@ class Piece(NamedTuple):
     def count_values(self) -> int:
         return self.rows.count(b"</v>") + self.rows.count(b"</is>")
 
+    def has_written_dates(self) -> bool:
+        """Most programs store a date as a number, but some as text in a cell of the type "d"."""
+        return bool(holds(pl.Series([self.rows]), ' t="d"')[0])
+
 
 class LongSheet(NamedTuple):
     """`opening` is its XML before the first row."""
@@ -58,10 +65,10 @@ class Cutter:
 
     @classmethod
     def of(cls, content: bytes, sheet: str | None) -> "Cutter":
-        """For one sheet, or for all visible ones."""
+        """For one sheet, or for all that show cells."""
         long, whole = {}, {}
         for name, part in sheet_parts(content).items():
-            if name == sheet or (sheet is None and part.visible):
+            if name == sheet or (sheet is None and part.shows_cells):
                 if found := _long_sheet(content, part):
                     long[name] = found
                 else:
@@ -75,7 +82,7 @@ class Cutter:
     def remainder(self) -> bytes:
         """The workbook, with the cells of only its `whole` sheets."""
         with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
-            return self._packed({part.path: archive.read(part.path) for part in self.whole.values() if part.size})
+            return self._packed({part.path: archive.read(part.path) for part in self.whole.values()})
 
     def pieces(self, sheet: str) -> Iterator[Piece]:
         """The first is short, since its header makes it slow to read."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from regviz.data.reading.blocks import in_blocks, weight
 from regviz.data.reading.cells import EMPTY, PLAIN, Cells, classify, trimmed
 from regviz.data.reading.grid import Grid, Indices, Scan, reach_of
-from regviz.data.reading.workbooks.loading import Block
+from regviz.data.reading.workbooks.loading import Block, extent
 from regviz.data.reading.workbooks.parts import Merge
 from regviz.errors import Progress, ignore_progress
 
@@ -25,26 +25,24 @@ class SheetGrid(Grid):
 
     @classmethod
     def of(cls, blocks: list[Block], merges: set[Merge], progress: Progress) -> "SheetGrid":
-        height = max(block.bottom for block in blocks)
-        width = max(block.left + len(block.numbers) for block in blocks)
-        numbers, words, known = np.full((width, height), np.nan), np.zeros((width, height), np.uint32), 1
+        rows, columns = extent(blocks)
+        shape, known = (len(columns), len(rows)), 1
+        numbers, words = np.full(shape, np.nan), np.zeros(shape, np.uint32)
         for block in blocks:
-            rows = slice(block.top, block.bottom)
-            numbers[block.left : block.left + len(block.numbers), rows] = block.numbers
-            words[block.left + block.wordy, rows] = block.words + known
+            left, down = block.left - columns.start, slice(block.top - rows.start, block.bottom - rows.start)
+            numbers[left : left + len(block.numbers), down] = block.numbers
+            words[left + block.wordy, down] = block.words + known
             known += len(block.texts)
         # A merged cell is seen, and meant, in every row that it spans.
         for column, top, bottom in sorted(merges):
-            if column < width and top < height:
+            if column in columns and top in rows:
                 for cells in (numbers, words):
-                    cells[column, top : bottom + 1] = cells[column, top]
+                    span = cells[column - columns.start, top - rows.start : bottom - rows.start + 1]
+                    span[:] = span[0]
         texts = pl.concat([pl.Series([""]), *(block.texts for block in blocks)], rechunk=True)
         meanings = Cells.unset(known)
         list(in_blocks(lambda part: meanings.put(part, classify(texts[part])), known, weight(texts), progress))
-        left = next(
-            (at for at in range(width) if np.isfinite(numbers[at]).any() or meanings.styles[words[at]].any()), 0
-        )
-        return cls(np.arange(1, height + 1), "row", numbers[left:], words[left:], trimmed(texts), meanings)
+        return cls(np.arange(rows.start, rows.stop) + 1, "row", numbers, words, trimmed(texts), meanings)
 
     def row(self, index: int) -> list[str]:
         return self._spelled(self.numbers[:, index], self.words[:, index]).to_list()

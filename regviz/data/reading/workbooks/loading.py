@@ -1,7 +1,7 @@
 """A sheet's cells, each with its own type, from fastexcel, which gives one type to a whole column."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -40,40 +40,55 @@ class Block(NamedTuple):
         return self.top + self.numbers.shape[1]
 
 
-def whole_sheet(book: fastexcel.ExcelReader, sheet: str) -> Iterator[Block]:
+def extent(blocks: list[Block]) -> tuple[range, range]:
+    """The rows and the columns that they cover together."""
+    if not blocks:
+        return range(0), range(0)
+    right = max(block.left + len(block.numbers) for block in blocks)
+    return range(blocks[0].top, blocks[-1].bottom), range(min(block.left for block in blocks), right)
+
+
+def whole_sheet(book: fastexcel.ExcelReader, sheet: str) -> list[Block]:
     numbers, texts, left = _cell_by_cell(partial(book.load_sheet, sheet, header_row=None, skip_rows=0))
 
     def block(rows: slice) -> Block:
         return _block(rows.start, left, numbers[:, rows], np.arange(texts.width), texts[rows])
 
-    return in_blocks(block, texts.height, max(texts.width, 1), ignore_progress)
+    return [each for each in in_blocks(block, texts.height, max(texts.width, 1), ignore_progress) if each.numbers.size]
 
 
 def piece_of_sheet(cutter: Cutter, sheet: str, piece: Piece) -> list[Block]:
     book = fastexcel.read_excel(cutter.workbook(sheet, piece))
     if not piece.top:
-        return list(whole_sheet(book, sheet))
+        return whole_sheet(book, sheet)
     load = partial(book.load_sheet, sheet, header_row=0)
     try:
         frame = load(schema_sample_rows=None, dtype_coercion="strict").to_polars()
     except fastexcel.FastExcelError:  # A column has cells of several types.
-        numbers, texts, _ = _cell_by_cell(load)
-        return [_block(piece.top, 0, numbers, np.arange(texts.width), _in_place(texts))]
-    numeric = np.array([kind == pl.Float64 for kind in _in_place(frame).dtypes])
-    numbers = np.full(frame.shape[::-1], np.nan)
-    numbers[numeric] = frame.select(cs.float()).to_numpy().T.reshape(numeric.sum(), frame.height)
-    filled = frame.height * frame.width - sum(frame.null_count().row(0))
-    # Words such as NA and None are dropped from a column of numbers or dates.
-    if pl.Duration in frame.dtypes or (filled < numbers.size and filled != piece.count_values()):
-        return [_block(piece.top, 0, numbers, np.arange(frame.width), load(dtypes="string").to_polars())]
-    texts = frame.select(~cs.float()).with_columns(cs.datetime().dt.to_string(_AS_FASTEXCEL_SPELLS)).cast(pl.String)
-    return [_block(piece.top, 0, numbers, np.flatnonzero(~numeric), texts)]
-
-
-def _in_place(frame: pl.DataFrame) -> pl.DataFrame:
-    if frame.columns != [TOP_LEFT, *filter(lambda name: name.startswith("__UNNAMED__"), frame.columns)]:
+        numbers, frame, _ = _cell_by_cell(load)
+        wordy, texts = np.arange(frame.width), frame
+    else:
+        numeric = np.array([kind == pl.Float64 for kind in frame.dtypes])
+        numbers = np.full(frame.shape[::-1], np.nan)
+        numbers[numeric] = frame.select(cs.float()).to_numpy().T.reshape(numeric.sum(), frame.height)
+        wordy, texts = np.flatnonzero(~numeric), frame.select(~cs.float())
+        if _tells_all(numbers, texts, piece):
+            texts = texts.with_columns(cs.datetime().dt.to_string(_AS_FASTEXCEL_SPELLS)).cast(pl.String)
+        else:
+            wordy, texts = np.arange(frame.width), load(dtypes="string").to_polars()
+    if frame.columns[0] != TOP_LEFT or not all(name.startswith("__UNNAMED__") for name in frame.columns[1:]):
         raise ValueError("The sheet's rows are out of order.")
-    return frame
+    block = _block(piece.top, 0, numbers, wordy, texts)
+    return [block] if block.numbers.size else []
+
+
+def _tells_all(numbers: NDArray[np.float64], others: pl.DataFrame, piece: Piece) -> bool:
+    """Whether typed columns give every cell's text. They drop words such as NA, and respell some kinds of time."""
+    kinds = set(others.dtypes)
+    if kinds - {pl.String(), pl.Boolean()} and (pl.Duration("ms") in kinds or piece.has_written_dates()):
+        return False
+    filled = np.count_nonzero(np.isfinite(numbers)) + sum(len(column) - column.null_count() for column in others)
+    return filled == numbers.size or filled == piece.count_values()
 
 
 def _cell_by_cell(load: Load) -> tuple[NDArray[np.float64], pl.DataFrame, int]:
@@ -91,10 +106,26 @@ def _cell_by_cell(load: Load) -> tuple[NDArray[np.float64], pl.DataFrame, int]:
 
 
 def _block(top: int, left: int, numbers: NDArray[np.float64], wordy: NDArray[np.intp], frame: pl.DataFrame) -> Block:
-    """`frame` has the texts of the `wordy` columns. Where a cell has a number too, that counts."""
-    texts, words = without_repeats(_flat(frame).set(pl.Series(np.isfinite(numbers[wordy]).ravel()), "").fill_null(""))
+    """Without empty edges. `frame` has the texts of the `wordy` columns; where a cell has a number too, that counts."""
+    filled = np.isfinite(numbers)
+    texts, index = without_repeats(_flat(frame).set(pl.Series(filled[wordy].ravel()), "").fill_null(""))
+    words = index.reshape(len(wordy), numbers.shape[1])
+    filled[wordy] |= (texts != "").to_numpy()[words]
+    columns, rows = _span(np.flatnonzero(filled.any(axis=1))), _span(np.flatnonzero(filled.any(axis=0)))
+    kept = (columns.start <= wordy) & (wordy < columns.stop)
     texts = texts.str.strip_prefix(_DAY_OF_A_BARE_TIME)
-    return Block(top, left, numbers, wordy, words.reshape(len(wordy), numbers.shape[1]), texts)
+    return Block(
+        top + rows.start,
+        left + columns.start,
+        numbers[columns, rows],
+        wordy[kept] - columns.start,
+        words[kept, rows],
+        texts,
+    )
+
+
+def _span(places: NDArray[np.intp]) -> slice:
+    return slice(int(places[0]), int(places[-1]) + 1) if len(places) else slice(0, 0)
 
 
 def _flat(frame: pl.DataFrame) -> pl.Series:

@@ -11,11 +11,12 @@ from regviz.apart import Died, run_apart
 from regviz.data.limits import MAX_CELLS, MAX_UNPACKED_WORKBOOK_BYTES
 from regviz.data.reading.grid import Grid
 from regviz.data.reading.signatures import ZIP
-from regviz.data.reading.workbooks.cutting import PIECE_BYTES, Cutter
+from regviz.data.reading.workbooks.cutting import Cutter
 from regviz.data.reading.workbooks.grid import SheetGrid
 from regviz.data.reading.workbooks.loading import Block
-from regviz.data.reading.workbooks.parts import column_number
+from regviz.data.reading.workbooks.parts import XML_CELL_BYTES, column_number
 from regviz.data.reading.workbooks.sheets import Sheet, damage_reported, read_sheet
+from regviz.data.source import PIECE_BYTES
 from regviz.data.table import quoted
 from regviz.engine.progress import portion
 from regviz.errors import InputError, Progress
@@ -24,7 +25,7 @@ FEW_CELLS = 60_000
 """fastexcel can't be interrupted, and holds the GIL as it hands cells over. More than these are read in
 small pieces or, failing that, in a process of their own."""
 CELLS_PER_SECOND = 1_000_000
-XML_CELL_BYTES, BINARY_CELL_BYTES = 30, 10
+BINARY_CELL_BYTES = 10
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^>]*>\s*<(?:v|f|is)\b')
 
 

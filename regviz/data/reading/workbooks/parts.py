@@ -9,15 +9,17 @@ from xml.etree import ElementTree
 from regviz.data.reading.signatures import ZIP
 from regviz.data.source import PIECE_BYTES
 
+XML_CELL_BYTES = 30
+"""About how much XML a cell takes."""
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
 
 
 class Part(NamedTuple):
-    """A sheet's XML in the archive, and its size unpacked."""
+    """A sheet's XML in the archive, and its size unpacked. Hidden sheets and charts don't show cells."""
 
     path: str
     size: int
-    visible: bool
+    shows_cells: bool
 
 
 class Merge(NamedTuple):
@@ -42,9 +44,9 @@ def merges_in(xml: bytes) -> set[Merge]:
     }
 
 
-def merges_of(content: bytes, sheet: str) -> set[Merge]:
+def merges_of(content: bytes, part: Part | None) -> set[Merge]:
     found, overlap = set[Merge](), b""
-    if part := sheet_parts(content).get(sheet):
+    if part:
         with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(part.path) as stream:
             while piece := stream.read(PIECE_BYTES):
                 found |= merges_in(overlap + piece)
@@ -57,14 +59,19 @@ def sheet_parts(content: bytes) -> dict[str, Part]:
     if not content.startswith(ZIP):
         return {}
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
-        if "xl/workbook.xml" not in sizes:
+        entries = {entry.filename.lower(): entry for entry in archive.infolist()}
+        if "xl/workbook.xml" not in entries:
             return {}
-        sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    paths = {link.get("Id"): "xl/" + link.attrib["Target"].removeprefix("/").removeprefix("xl/") for link in links}
+        sheets = ElementTree.fromstring(archive.read(entries["xl/workbook.xml"])).iterfind("{*}sheets/{*}sheet")
+        links = {
+            link.get("Id"): link for link in ElementTree.fromstring(archive.read(entries["xl/_rels/workbook.xml.rels"]))
+        }
     parts = {}
     for sheet in sheets:
-        path = next((paths.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
-        parts[sheet.attrib["name"]] = Part(path, sizes.get(path, 0), sheet.get("state", "visible") == "visible")
+        link = next((links.get(value) for key, value in sheet.items() if key.endswith("}id")), None)
+        if link is None:
+            continue
+        if entry := entries.get("xl/" + link.attrib["Target"].lower().removeprefix("/").removeprefix("xl/")):
+            shows_cells = sheet.get("state", "visible") == "visible" and link.get("Type", "").endswith("/worksheet")
+            parts[sheet.attrib["name"]] = Part(entry.filename, entry.file_size, shows_cells)
     return parts

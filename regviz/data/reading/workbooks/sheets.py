@@ -1,7 +1,8 @@
 """Choosing a workbook's sheet, and reading it whole or in pieces."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 import fastexcel
@@ -9,8 +10,8 @@ import polars as pl
 
 from regviz.data.reading.blocks import in_parallel
 from regviz.data.reading.workbooks.cutting import Cutter, Piece
-from regviz.data.reading.workbooks.loading import Block, piece_of_sheet, whole_sheet
-from regviz.data.reading.workbooks.parts import Merge, merges_in, merges_of
+from regviz.data.reading.workbooks.loading import Block, extent, piece_of_sheet, whole_sheet
+from regviz.data.reading.workbooks.parts import XML_CELL_BYTES, Merge, merges_in, merges_of
 from regviz.data.table import listed, quoted
 from regviz.engine.progress import part_of
 from regviz.errors import Cancelled, InputError, Progress, ignore_progress
@@ -47,18 +48,21 @@ def read_sheet(
         sheets, notes = tuple(book.sheet_names), list[str]()
         if sheet is not None and sheet not in sheets:
             raise InputError(f"{name} has no sheet {quoted(sheet)}. Its sheets are {listed(list(sheets), 12)}.")
-        long = {
-            each: _in_pieces(cutter, each, part_of(progress, index, len(cutter.long)))
-            for index, each in enumerate(cutter.long)
-        }
-        if sheet is None and len(sheets) > 1:
-            shapes = {each: _extent(long[each][0]) if each in long else _visible_shape(book, each) for each in sheets}
-            sheet = _main_sheet(shapes, notes)
-        sheet = sheet or sheets[0]
-        if sheet in long:
-            blocks, merges = long[sheet]
-        else:
-            blocks, merges = list(whole_sheet(book, sheet)), merges_of(cutter.content, sheet)
+        candidates = [each for each in sheets if each in cutter.long or each in cutter.whole] or sheets
+
+        @cache
+        def read(sheet: str) -> tuple[list[Block], set[Merge]]:
+            if sheet in cutter.long:
+                return _in_pieces(cutter, sheet, part_of(progress, [*cutter.long].index(sheet), len(cutter.long)))
+            return whole_sheet(book, sheet), merges_of(cutter.content, cutter.whole.get(sheet))
+
+        def measure(sheet: str) -> tuple[int, ...]:
+            if sheet in cutter.long:
+                return tuple(map(len, extent(read(sheet)[0])))
+            return _visible_shape(book, sheet, may_be_chart=sheet not in cutter.whole)
+
+        sheet = sheet or (_main_sheet(cutter, candidates, measure, notes) if len(candidates) > 1 else candidates[0])
+        blocks, merges = read(sheet)
     yield from blocks
     yield Sheet(sheet, merges, sheets, notes)
 
@@ -71,28 +75,38 @@ def _in_pieces(cutter: Cutter, sheet: str, progress: Progress) -> tuple[list[Blo
     for found, piece in in_parallel(read, cutter.pieces(sheet)):
         if blocks and blocks[-1].bottom > piece.top:
             raise ValueError("The sheet's rows are out of order.")
-        blocks += [block for block in found if block.numbers.size]
+        blocks += found
         done += len(piece.rows)
         progress(done / cutter.long[sheet].part.size)
     return blocks, merges_in(piece.rows)
 
 
-def _extent(blocks: list[Block]) -> tuple[int, int]:
-    return sum(block.bottom - block.top for block in blocks), max((len(block.numbers) for block in blocks), default=0)
-
-
-def _visible_shape(book: fastexcel.ExcelReader, sheet: str) -> tuple[int, int] | None:
+def _visible_shape(book: fastexcel.ExcelReader, sheet: str, may_be_chart: bool) -> tuple[int, int]:
     try:
         loaded = book.load_sheet(sheet, header_row=None, dtypes="boolean")
     except fastexcel.FastExcelError:
-        return None  # a chart
-    return (loaded.total_height, loaded.width) if loaded.visible == "visible" else (0, 0)
+        if may_be_chart:
+            return 0, 0
+        raise
+    return loaded.total_height * (loaded.visible == "visible"), loaded.width
 
 
-def _main_sheet(shapes: dict[str, tuple[int, int] | None], notes: list[str]) -> str:
+def _main_sheet(
+    cutter: Cutter, sheets: Sequence[str], measure: Callable[[str], tuple[int, ...]], notes: list[str]
+) -> str:
     """The first visible sheet that is not far smaller than the largest, as a page of notes would be."""
-    areas = {name: shape[0] * shape[1] / (1 if shape[1] > 1 else 10) for name, shape in shapes.items() if shape}
+    areas, unreadable = {}, []
+    for sheet in sheets:
+        try:
+            height, width = measure(sheet)
+            areas[sheet] = height * width / (1 if width > 1 else 10)
+        except (fastexcel.FastExcelError, ValueError):
+            part = cutter.long[sheet].part if sheet in cutter.long else cutter.whole[sheet]
+            areas[sheet] = part.size / XML_CELL_BYTES
+            unreadable.append(sheet)
     chosen = next(name for name, area in areas.items() if area >= max(areas.values()) / 2)
+    if chosen in unreadable:
+        raise InputError(f"The sheet {quoted(chosen)} can't be read; save it as CSV, or choose another sheet.")
     if others := [name for name, area in areas.items() if area and name != chosen]:
         notes.append(f"Read the sheet {quoted(chosen)}; the workbook also has {listed(others)}.")
     return chosen
