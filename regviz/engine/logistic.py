@@ -45,20 +45,14 @@ def maximum_likelihood(
     def pull_of(misses: Floats) -> Floats:
         return misses @ columns if signs is None else np.append(signs * misses @ columns, signs @ misses)
 
-    gram = weighted_gram(columns, np.ones(len(offset)), signs is not None)
-    norms = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
-    sizes, axes = np.linalg.eigh(gram / np.outer(norms, norms))
-    kept = sizes > 1e-14 * max(sizes[-1], 1.0)
-    basis = axes[:, kept] / np.sqrt(sizes[kept]) / norms[:, None]
+    basis, idle = _whitening(weighted_gram(columns, np.ones(len(offset)), signs is not None))
     x, (miss, weights) = start.copy(), np.empty((2, len(offset)))
     margins = offset + effect(x)
     loss = row_losses(margins, miss, weights)
-    for _ in range(200 if kept.any() else 0):
+    for _ in range(200 if basis.size else 0):
         progress(0.0)
-        hessian = basis.T @ weighted_gram(columns, weights, signs is not None) @ basis
         pull = pull_of(miss) @ basis
-        hessian.flat[:: len(pull) + 1] += 1e-15 * hessian.trace() + 1e-100
-        direction = np.linalg.solve(hessian, pull)
+        direction = _solve_damped(basis.T @ weighted_gram(columns, weights, signs is not None) @ basis, pull)
         step = basis @ direction
         change = effect(step)
         reach = np.abs(change).max()
@@ -75,7 +69,19 @@ def maximum_likelihood(
         x, margins, loss = x + share * step, moved, trial
         if (margins > offset).all():
             return None
-    if not kept.all():
-        idle = np.linalg.qr(axes[:, ~kept] / norms[:, None])[0]
-        x -= idle @ (idle.T @ x)
-    return x
+    return x - idle @ (idle.T @ x)
+
+
+def _whitening(gram: Floats) -> tuple[Floats, Floats]:
+    """A basis in which `gram` is the identity, and an orthonormal one of its null space. Overwrites `gram`."""
+    norms = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
+    gram /= np.outer(norms, norms)
+    sizes, axes = np.linalg.eigh(gram)
+    axes /= norms[:, None]
+    null = np.count_nonzero(sizes <= 1e-14 * max(sizes[-1], 1.0))
+    return axes[:, null:] / np.sqrt(sizes[null:]), np.linalg.qr(axes[:, :null])[0] if null else axes[:, :0].copy()
+
+
+def _solve_damped(hessian: Floats, pull: Floats) -> Floats:
+    hessian.flat[:: len(pull) + 1] += 1e-15 * hessian.trace() + 1e-100
+    return np.asarray(np.linalg.solve(hessian, pull))

@@ -96,7 +96,8 @@ def _logistic_fit(problem: LogisticProblem, features: Indices, progress: Progres
             return None
         span = columns.T @ (axes[:, kept] / np.sqrt(sizes[kept]))
         columns = columns @ span
-    x = maximum_likelihood(columns, np.zeros(problem.n_rows), np.zeros(columns.shape[1] + 1), problem.signs, progress)
+    offset = np.broadcast_to(0.0, problem.n_rows)
+    x = maximum_likelihood(columns, offset, np.zeros(columns.shape[1] + 1), problem.signs, progress)
     if x is None:
         return None
     w = np.zeros(problem.n_features)
@@ -112,7 +113,8 @@ def spectrum(problem: Problem) -> tuple[Floats, Floats]:
             sizes, axes = np.linalg.eigh(problem.Z @ problem.Z.T / problem.n_rows)
             return np.maximum(sizes[1:], 0.0), axes[:, 1:]  # Centring took one dimension away.
         varying = np.flatnonzero(~problem.constant)
-        sizes, axes = np.linalg.eigh(problem.covariance(varying, varying))
+        whole = isinstance(problem, GramProblem) and len(varying) == problem.n_features
+        sizes, axes = np.linalg.eigh(cast(GramProblem, problem).gram if whole else problem.covariance(varying, varying))
         return np.maximum(sizes, 0.0), axes
 
     return problem.remember("spectrum", compute)
