@@ -148,12 +148,7 @@ class LogisticProblem(RowProblem):
         return found & ~self.constant
 
     def residuals(self, scores: Floats) -> Floats:
-        # signs · sigmoid(−signs · scores) / n, in one array, since with few features each rivals X.
-        odds = self.signs * scores
-        np.exp(np.minimum(odds, 700.0, out=odds), out=odds)
-        odds += 1.0
-        odds *= self.n_rows
-        return np.divide(self.signs, odds, out=odds)
+        return self.signs * sigmoid(-self.signs * scores) / self.n_rows
 
     def nudged(self, scores: Floats, change: Floats) -> Floats:
         # The two classes' probabilities grow by these factors, short of reaching 0.

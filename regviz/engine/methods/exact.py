@@ -112,9 +112,8 @@ def spectrum(problem: Problem) -> tuple[Floats, Floats]:
         if isinstance(problem, RowProblem):
             sizes, axes = np.linalg.eigh(problem.Z @ problem.Z.T / problem.n_rows)
             return np.maximum(sizes[1:], 0.0), axes[:, 1:]  # Centring took one dimension away.
-        varying = np.flatnonzero(~problem.constant)
-        whole = isinstance(problem, GramProblem) and len(varying) == problem.n_features
-        sizes, axes = np.linalg.eigh(cast(GramProblem, problem).gram if whole else problem.covariance(varying, varying))
+        gram, varying = cast(GramProblem, problem).gram, np.flatnonzero(~problem.constant)
+        sizes, axes = np.linalg.eigh(gram if len(varying) == len(gram) else problem.covariance(varying, varying))
         return np.maximum(sizes, 0.0), axes
 
     return problem.remember("spectrum", compute)

@@ -1,6 +1,6 @@
 """A large xlsx sheet, cut between its rows into small workbooks.
 
-fastexcel reads a sheet in one go, on one core. Pieces use every core, give true progress, and can be given up.
+fastexcel reads a sheet in one go, on one core. Pieces use several, give true progress, and can be given up.
 """
 
 import io
@@ -50,44 +50,38 @@ class Piece(NamedTuple):
 class LongSheet(NamedTuple):
     """`opening` is its XML before the first row."""
 
-    part: Part
     opening: bytes
     piece_bytes: int
 
 
 @dataclass(frozen=True, eq=False)
 class Cutter:
-    """The sheets of interest, by name: the `long` ones, and those that are small or whose rows have no numbers."""
+    """The `parts` of the sheets of interest, by name. All but the `long` ones are read whole."""
 
     content: bytes
+    parts: dict[str, Part]
     long: dict[str, LongSheet]
-    whole: dict[str, Part]
 
     @classmethod
     def of(cls, content: bytes, sheet: str | None) -> "Cutter":
         """For one sheet, or for all that show cells."""
-        long, whole = {}, {}
-        for name, part in sheet_parts(content).items():
-            if name == sheet or (sheet is None and part.shows_cells):
-                if found := _long_sheet(content, part):
-                    long[name] = found
-                else:
-                    whole[name] = part
-        return cls(content, long, whole)
+        every = sheet_parts(content).items()
+        parts = {name: part for name, part in every if name == sheet or (sheet is None and part.shows_cells)}
+        return cls(content, parts, {name: long for name, part in parts.items() if (long := _long_sheet(content, part))})
 
     def longest_step(self) -> int:
         """The most XML that fastexcel gets at once."""
-        return max([sum(part.size for part in self.whole.values()), *(each.piece_bytes for each in self.long.values())])
+        return max([sum(part.size for part in self._whole()), *(each.piece_bytes for each in self.long.values())])
 
     def remainder(self) -> bytes:
-        """The workbook, with the cells of only its `whole` sheets."""
+        """The workbook, with the cells of only the sheets that are read whole."""
         with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
-            return self._packed({part.path: archive.read(part.path) for part in self.whole.values()})
+            return self._packed({part.path: archive.read(part.path) for part in self._whole()})
 
     def pieces(self, sheet: str) -> Iterator[Piece]:
         """The first is short, since its header makes it slow to read."""
-        part, opening, piece_bytes = self.long[sheet]
-        with zipfile.ZipFile(io.BytesIO(self.content)) as archive, archive.open(part.path) as stream:
+        opening, piece_bytes = self.long[sheet]
+        with zipfile.ZipFile(io.BytesIO(self.content)) as archive, archive.open(self.parts[sheet].path) as stream:
             stream.read(len(opening))
             top, held = 0, list[bytes]()
             for block in chain([stream.read(HEAD_BYTES)], iter(partial(stream.read, piece_bytes), b"")):
@@ -99,9 +93,11 @@ class Cutter:
 
     def workbook(self, sheet: str, piece: Piece) -> bytes:
         """A later piece gets `TOP_LEFT` above it, which fixes its place whichever of its cells are empty."""
-        part, opening, _ = self.long[sheet]
         above = _ROW_ABOVE % (piece.top, piece.top) if piece.top else b""
-        return self._packed({part.path: b"".join([opening, above, piece.rows])})
+        return self._packed({self.parts[sheet].path: b"".join([self.long[sheet].opening, above, piece.rows])})
+
+    def _whole(self) -> list[Part]:
+        return [part for name, part in self.parts.items() if name not in self.long]
 
     def _packed(self, sheets: dict[str, bytes]) -> bytes:
         stream = io.BytesIO()
@@ -117,6 +113,7 @@ class Cutter:
 
 
 def _long_sheet(content: bytes, part: Part) -> LongSheet | None:
+    """None if it is small, or its rows have no numbers."""
     if part.size <= PIECE_BYTES:
         return None
     with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(part.path) as stream:
@@ -124,4 +121,4 @@ def _long_sheet(content: bytes, part: Part) -> LongSheet | None:
         shared = sum(entry.file_size for entry in archive.infolist() if _SHARED.fullmatch(entry.filename))
     piece_bytes = max(PIECE_BYTES, PIECE_ROWS * len(head) // (1 + head.count(b"</row>")), TIMES_SHARED * shared)
     opening = _BEFORE_ROWS.match(head)
-    return LongSheet(part, opening[1], piece_bytes) if opening and part.size > piece_bytes else None
+    return LongSheet(opening[1], piece_bytes) if opening and part.size > piece_bytes else None

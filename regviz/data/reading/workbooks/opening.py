@@ -1,4 +1,4 @@
-"""Opening a workbook, within the limits, and in a second process if it is large."""
+"""Opening a workbook, within the limits and without holding up the window."""
 
 import io
 import re

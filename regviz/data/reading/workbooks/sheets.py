@@ -48,18 +48,19 @@ def read_sheet(
         sheets, notes = tuple(book.sheet_names), list[str]()
         if sheet is not None and sheet not in sheets:
             raise InputError(f"{name} has no sheet {quoted(sheet)}. Its sheets are {listed(list(sheets), 12)}.")
-        candidates = [each for each in sheets if each in cutter.long or each in cutter.whole] or sheets
+        candidates = [each for each in sheets if each in cutter.parts] or sheets
 
         @cache
         def read(sheet: str) -> tuple[list[Block], set[Merge]]:
             if sheet in cutter.long:
                 return _in_pieces(cutter, sheet, part_of(progress, [*cutter.long].index(sheet), len(cutter.long)))
-            return whole_sheet(book, sheet), merges_of(cutter.content, cutter.whole.get(sheet))
+            return whole_sheet(book, sheet), merges_of(cutter.content, cutter.parts.get(sheet))
 
         def measure(sheet: str) -> tuple[int, ...]:
             if sheet in cutter.long:
                 return tuple(map(len, extent(read(sheet)[0])))
-            return _visible_shape(book, sheet, may_be_chart=sheet not in cutter.whole)
+            loaded = book.load_sheet(sheet, header_row=None, dtypes="boolean")
+            return loaded.total_height * (loaded.visible == "visible"), loaded.width
 
         sheet = sheet or (_main_sheet(cutter, candidates, measure, notes) if len(candidates) > 1 else candidates[0])
         blocks, merges = read(sheet)
@@ -77,18 +78,8 @@ def _in_pieces(cutter: Cutter, sheet: str, progress: Progress) -> tuple[list[Blo
             raise ValueError("The sheet's rows are out of order.")
         blocks += found
         done += len(piece.rows)
-        progress(done / cutter.long[sheet].part.size)
+        progress(done / cutter.parts[sheet].size)
     return blocks, merges_in(piece.rows)
-
-
-def _visible_shape(book: fastexcel.ExcelReader, sheet: str, may_be_chart: bool) -> tuple[int, int]:
-    try:
-        loaded = book.load_sheet(sheet, header_row=None, dtypes="boolean")
-    except fastexcel.FastExcelError:
-        if may_be_chart:
-            return 0, 0
-        raise
-    return loaded.total_height * (loaded.visible == "visible"), loaded.width
 
 
 def _main_sheet(
@@ -101,8 +92,8 @@ def _main_sheet(
             height, width = measure(sheet)
             areas[sheet] = height * width / (1 if width > 1 else 10)
         except (fastexcel.FastExcelError, ValueError):
-            part = cutter.long[sheet].part if sheet in cutter.long else cutter.whole[sheet]
-            areas[sheet] = part.size / XML_CELL_BYTES
+            # Outside xlsx, where charts aren't known beforehand, this is taken for one.
+            areas[sheet] = cutter.parts[sheet].size / XML_CELL_BYTES if sheet in cutter.parts else 0
             unreadable.append(sheet)
     chosen = next(name for name, area in areas.items() if area >= max(areas.values()) / 2)
     if chosen in unreadable:
