@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from regviz.engine.fitting import fit_path
 from regviz.engine.penalties import LASSO, Penalty
 from regviz.engine.problem import prepare
 from regviz.engine.solver import Solver
@@ -31,3 +32,15 @@ def test_tied_lasso_fits_lie_on_one_continuous_path(kind, loss):
     assert not all(fit.unique for fit in singles)
     assert np.array([fit.w for fit in singles]) == pytest.approx(fits.w[::20], abs=5e-4 * np.abs(fits.w).max())
     assert np.abs(np.diff(fits.w, axis=0)).max() < 0.03 * np.abs(fits.w).max()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_best_subsets_of_rare_levels_hold_no_feature_that_the_others_can_replace(seed):
+    rng, shares = np.random.default_rng(seed), 1 / np.arange(1, 42)
+    X = np.hstack([np.eye(41)[rng.choice(41, 60, p=shares / shares.sum())][:, 1:] for _ in range(10)])
+    y = X @ (rng.normal(size=400) * (rng.random(400) < 0.2)) + rng.normal(size=60)
+    path = fit_path(X, y, p=0)
+    assert path.converged.all()
+    assert np.abs(path.coef).max() < 10 * np.ptp(y)
+    for used in np.unique(path.coef != 0, axis=0)[1:]:
+        assert np.linalg.matrix_rank(X[:, used] - X[:, used].mean(axis=0)) == used.sum()

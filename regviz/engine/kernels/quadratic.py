@@ -7,6 +7,9 @@ from regviz.engine.kernels.cholesky import add_rows, backward, begin_rows, exten
 from regviz.engine.kernels.compiling import kernel
 from regviz.engine.kernels.coordinate import pen, prox
 
+# A feature whose pivot is below this is a combination of the others, but for rounding.
+REPLACEABLE = 1e-9
+
 
 @kernel
 def newton_step(
@@ -46,9 +49,16 @@ def newton_step(
                 if begun:
                     begin_rows(L, order, m, G, order[m:])
                     ahead = m + 4
-            extra = bend[order[m]] if attempt == 0 else 0.0
-            convex = extend_factor(L, order, begun, m, G, order[m], extra) > 0.0 or extra >= 0.0
-            m += 1
+            j = order[m]
+            extra = bend[j] if attempt == 0 else 0.0
+            pivot = extend_factor(L, order, begun, m, G, j, extra)
+            # At p = 0 no corner stops a step along a valley, so a feature that the others can replace must leave.
+            if power == 0.0 and abs(pivot) < REPLACEABLE and (w[j] * L[m, m]) ** 2 < lam:
+                for k in range(d):
+                    q[k] += w[j] * G[j, k]
+                w[j] = 0.0
+                return m, True
+            convex, m = pivot > 0.0 or extra >= 0.0, m + 1
         if convex:
             break
         m = 0  # A concave penalty lies below its tangent, so a step that ignores its curvature still descends.
