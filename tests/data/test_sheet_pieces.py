@@ -47,7 +47,7 @@ def cut(monkeypatch):
 
 def rewritten(content, change, sheet=1):
     stream = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(stream, "w") as new:
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as new:
         for name in old.namelist():
             new.writestr(name, change(old.read(name)) if name.endswith(f"/sheet{sheet}.xml") else old.read(name))
     return stream.getvalue()
@@ -146,15 +146,54 @@ def test_empty_margins_do_not_make_a_sheet_the_main_one(read, workbook, cut):
 
 @pytest.mark.parametrize("whole", [True, False])
 def test_a_sheet_that_cannot_be_read_is_named(read, workbook, cut, whole):
-    def spill(xml):
-        return re.sub(rb'( r="A150").*?</c>', rb'\1 t="e"><v>#SPILL!</v></c>', xml)
+    def spoil(xml):
+        return re.sub(rb'( r="A150").*?</c>', rb'\1 t="nonsense"><v>1</v></c>', xml)
 
     content = workbook(Lookup=ROWS[:9], Data=ROWS, Sums=ROWS)
     content = content if whole else cut(content)
-    table = read(rewritten(content, spill, sheet=3))
+    table = read(rewritten(content, spoil, sheet=3))
     assert (table.reading.sheet, table.rows) == ("Data", 200)
     with pytest.raises(InputError, match="“Data” can't be read"):
-        read(rewritten(content, spill, sheet=2))
+        read(rewritten(content, spoil, sheet=2))
+
+
+@pytest.mark.parametrize("whole", [True, False])
+@pytest.mark.parametrize("formula", [b"", b'<f t="shared" si="0"/>', b'<f t="array" ref="A150">SORT(C2#)</f>'])
+@pytest.mark.parametrize("error", [b"#N/A", b"#DIV/0!", b"#SPILL!", b"#CALC!", b"#FIELD!", b"#BLOCKED!"])
+def test_any_error_is_a_missing_cell(read, cells, workbook, cut, error, formula, whole):
+    def spoil(xml):
+        xml = re.sub(rb'( r="A(?:3|150)").*?</c>', rb'\1 t="e" vm="1">%s<v>%s</v></c>' % (formula, error), xml)
+        xml = re.sub(rb'( r="A151").*?</c>', rb'\1 t="e"/>', xml)
+        return re.sub(rb'( r="B151").*?</c>', rb'\1 t="str"><v>#1 seed</v></c>', xml)
+
+    expected = cells(read(workbook(Data=ROWS)))
+    expected["x"][1] = expected["x"][148] = expected["x"][149] = None
+    expected["g"][149] = "#1 seed"
+    for content in (workbook(Data=ROWS), workbook(Data=ROWS, Lookup=ROWS[:9])):
+        assert cells(read(rewritten(content if whole else cut(content), spoil))) == expected
+
+
+@pytest.mark.parametrize("whole", [True, False])
+@pytest.mark.parametrize(("hidden", "shown"), [(b' hidden="1"', b""), (b' hidden="true"', b' hidden="false"')])
+def test_hidden_rows_are_read_and_counted(read, cells, workbook, cut, monkeypatch, hidden, shown, whole):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate(ROWS):
+            sheet.write_row(index, 0, row)
+        sheet.set_column("B:B", options={"hidden": True})
+        sheet.write_blank(202, 0, None, book.add_format({"bold": True}))
+        for index in (*range(3, 201, 3), 201, 202):
+            sheet.set_row(index, options={"hidden": True})
+
+    def respell(xml):
+        return re.sub(rb'(<row [^>]*?)( hidden="1")?(/?>)', lambda m: m[1] + (hidden if m[2] else shown) + m[3], xml)
+
+    content = rewritten(stream.getvalue(), respell)
+    monkeypatch.setattr(cutting, "HEAD_BYTES", 1500)
+    table = read(content if whole else cut(content))
+    assert table.notes == ("Also read 66 rows that the sheet hides, by a filter or by hand.",)
+    assert cells(table) == cells(read(workbook(Data=ROWS)))
 
 
 def test_rows_without_numbers_are_read_whole(read, cells, workbook, cut):

@@ -8,14 +8,13 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import chain
+from functools import cached_property
+from itertools import chain, repeat
 from typing import NamedTuple
 
-import polars as pl
-
-from regviz.data.reading.blocks import holds
+from regviz.data.reading.workbooks.markup import Layout, without_errors
 from regviz.data.reading.workbooks.parts import Part, sheet_parts
+from regviz.data.reading.workbooks.unpacking import unpacked
 from regviz.data.source import PIECE_BYTES
 
 HEAD_BYTES = 1 << 17
@@ -34,17 +33,10 @@ _SHARED = re.compile(r"(?i)(?:xl/)?(?:_rels/)?(?!calcChain)[^/]*\.(?:xml|rels)")
 
 
 class Piece(NamedTuple):
-    """The XML from the row `top` on, counted from 0. The last piece has all that follows the rows."""
+    """The XML from the row `top` on, counted from 0. The first and the last piece have all that is around the rows."""
 
     rows: bytes
     top: int
-
-    def count_values(self) -> int:
-        return self.rows.count(b"</v>") + self.rows.count(b"</is>")
-
-    def has_written_dates(self) -> bool:
-        """Most programs store a date as a number, but some as text in a cell of the type "d"."""
-        return bool(holds(pl.Series([self.rows]), ' t="d"')[0])
 
 
 class LongSheet(NamedTuple):
@@ -78,23 +70,30 @@ class Cutter:
         with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
             return self._packed({part.path: archive.read(part.path) for part in self._whole()})
 
+    def mended(self, sheet: str) -> bytes:
+        """The workbook with only this sheet's cells, less those with errors."""
+        return self._packed({self.parts[sheet].path: without_errors(b"".join(self._blocks(sheet, PIECE_BYTES)))})
+
+    def layout(self, sheet: str) -> Layout:
+        return Layout.of(self._blocks(sheet, PIECE_BYTES)) if sheet in self.parts else Layout()
+
     def pieces(self, sheet: str) -> Iterator[Piece]:
         """The first is short, since its header makes it slow to read."""
-        opening, piece_bytes = self.long[sheet]
-        with zipfile.ZipFile(io.BytesIO(self.content)) as archive, archive.open(self.parts[sheet].path) as stream:
-            stream.read(len(opening))
-            top, held = 0, list[bytes]()
-            for block in chain([stream.read(HEAD_BYTES)], iter(partial(stream.read, piece_bytes), b"")):
-                if cut := _BETWEEN_ROWS.match(block, block.rfind(b"</row>", 0, -_ROW_TAG_BYTES)):
-                    yield Piece(b"".join([*held, memoryview(block)[: cut.end()], _AFTER_ROWS]), top)
-                    top, held, block = int(cut[1]) - 1, [], block[cut.end() :]
-                held.append(block)
-            yield Piece(b"".join(held), top)
+        top, held = 0, list[bytes]()
+        for block in self._blocks(sheet, self.long[sheet].piece_bytes):
+            if cut := _BETWEEN_ROWS.match(block, block.rfind(b"</row>", 0, -_ROW_TAG_BYTES)):
+                yield Piece(without_errors(b"".join([*held, memoryview(block)[: cut.end()], _AFTER_ROWS])), top)
+                top, held, block = int(cut[1]) - 1, [], block[cut.end() :]
+            held.append(block)
+        yield Piece(without_errors(b"".join(held)), top)
 
     def workbook(self, sheet: str, piece: Piece) -> bytes:
         """A later piece gets `TOP_LEFT` above it, which fixes its place whichever of its cells are empty."""
-        above = _ROW_ABOVE % (piece.top, piece.top) if piece.top else b""
-        return self._packed({self.parts[sheet].path: b"".join([self.long[sheet].opening, above, piece.rows])})
+        above = self.long[sheet].opening + _ROW_ABOVE % (piece.top, piece.top) if piece.top else b""
+        return self._packed({self.parts[sheet].path: above + piece.rows})
+
+    def _blocks(self, sheet: str, size: int) -> Iterator[bytes]:
+        return unpacked(self.content, self.parts[sheet].path, chain([HEAD_BYTES], repeat(size)))
 
     def _whole(self) -> list[Part]:
         return [part for name, part in self.parts.items() if name not in self.long]

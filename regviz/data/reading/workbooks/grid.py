@@ -10,7 +10,7 @@ from regviz.data.reading.blocks import in_blocks, weight
 from regviz.data.reading.cells import EMPTY, PLAIN, Cells, classify, trimmed
 from regviz.data.reading.grid import Grid, Indices, Scan, reach_of
 from regviz.data.reading.workbooks.loading import Block, extent
-from regviz.data.reading.workbooks.parts import Merge
+from regviz.data.reading.workbooks.markup import Merge
 from regviz.errors import Progress, ignore_progress
 
 

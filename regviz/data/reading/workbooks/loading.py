@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from regviz.data.reading.blocks import in_blocks, without_repeats
 from regviz.data.reading.workbooks.cutting import TOP_LEFT, Cutter, Piece
+from regviz.data.reading.workbooks.markup import has_written_dates, most_values
 from regviz.errors import ignore_progress
 
 _DAY_OF_A_BARE_TIME = "1899-12-31 "
@@ -85,10 +86,10 @@ def piece_of_sheet(cutter: Cutter, sheet: str, piece: Piece) -> list[Block]:
 def _tells_all(numbers: NDArray[np.float64], others: pl.DataFrame, piece: Piece) -> bool:
     """Whether typed columns give every cell's text. They drop words such as NA, and respell some kinds of time."""
     kinds = set(others.dtypes)
-    if kinds - {pl.String(), pl.Boolean()} and (pl.Duration("ms") in kinds or piece.has_written_dates()):
+    if kinds - {pl.String(), pl.Boolean()} and (pl.Duration("ms") in kinds or has_written_dates(piece.rows)):
         return False
     filled = np.count_nonzero(np.isfinite(numbers)) + sum(len(column) - column.null_count() for column in others)
-    return filled == numbers.size or filled == piece.count_values()
+    return filled == numbers.size or filled == most_values(piece.rows)
 
 
 def _cell_by_cell(load: Load) -> tuple[NDArray[np.float64], pl.DataFrame, int]:

@@ -14,7 +14,8 @@ from regviz.data.reading.signatures import ZIP
 from regviz.data.reading.workbooks.cutting import Cutter
 from regviz.data.reading.workbooks.grid import SheetGrid
 from regviz.data.reading.workbooks.loading import Block
-from regviz.data.reading.workbooks.parts import XML_CELL_BYTES, column_number
+from regviz.data.reading.workbooks.markup import column_number
+from regviz.data.reading.workbooks.parts import XML_CELL_BYTES
 from regviz.data.reading.workbooks.sheets import Sheet, damage_reported, read_sheet
 from regviz.data.source import PIECE_BYTES
 from regviz.data.table import quoted

@@ -1,17 +1,14 @@
-"""What fastexcel doesn't report of an xlsx sheet: where its XML is, and which of its cells are merged."""
+"""Where the sheets of an xlsx workbook are in its archive, which fastexcel doesn't report."""
 
 import io
-import re
 import zipfile
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from regviz.data.reading.signatures import ZIP
-from regviz.data.source import PIECE_BYTES
 
 XML_CELL_BYTES = 30
 """About how much XML a cell takes."""
-_MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
 
 
 class Part(NamedTuple):
@@ -20,38 +17,6 @@ class Part(NamedTuple):
     path: str
     size: int
     shows_cells: bool
-
-
-class Merge(NamedTuple):
-    """Counted from 0, with `bottom` included."""
-
-    column: int
-    top: int
-    bottom: int
-
-
-def column_number(letters: bytes) -> int:
-    """A is 1, and AA is 27."""
-    return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-
-
-def merges_in(xml: bytes) -> set[Merge]:
-    """Those within one column. Wider ones are titles or remarks."""
-    return {
-        Merge(column_number(left) - 1, int(top) - 1, int(bottom) - 1)
-        for left, top, right, bottom in _MERGE.findall(xml)
-        if left == right
-    }
-
-
-def merges_of(content: bytes, part: Part | None) -> set[Merge]:
-    found, overlap = set[Merge](), b""
-    if part:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(part.path) as stream:
-            while piece := stream.read(PIECE_BYTES):
-                found |= merges_in(overlap + piece)
-                overlap = piece[-50:]
-    return found
 
 
 def sheet_parts(content: bytes) -> dict[str, Part]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import fastexcel
 import polars as pl
@@ -11,10 +11,13 @@ import polars as pl
 from regviz.data.reading.blocks import in_parallel
 from regviz.data.reading.workbooks.cutting import Cutter, Piece
 from regviz.data.reading.workbooks.loading import Block, extent, piece_of_sheet, whole_sheet
-from regviz.data.reading.workbooks.parts import XML_CELL_BYTES, Merge, merges_in, merges_of
-from regviz.data.table import listed, quoted
+from regviz.data.reading.workbooks.markup import Layout, Merge
+from regviz.data.reading.workbooks.parts import XML_CELL_BYTES
+from regviz.data.table import counted, listed, quoted
 from regviz.engine.progress import part_of
 from regviz.errors import Cancelled, InputError, Progress, ignore_progress
+
+Result = TypeVar("Result")
 
 
 class Sheet(NamedTuple):
@@ -50,36 +53,49 @@ def read_sheet(
             raise InputError(f"{name} has no sheet {quoted(sheet)}. Its sheets are {listed(list(sheets), 12)}.")
         candidates = [each for each in sheets if each in cutter.parts] or sheets
 
+        def whole(load: Callable[[fastexcel.ExcelReader, str], Result], sheet: str) -> Result:
+            try:
+                return load(book, sheet)
+            except fastexcel.CalamineError:
+                if sheet not in cutter.parts:
+                    raise
+                return load(fastexcel.read_excel(cutter.mended(sheet)), sheet)
+
         @cache
-        def read(sheet: str) -> tuple[list[Block], set[Merge]]:
+        def read(sheet: str) -> tuple[list[Block], Layout]:
             if sheet in cutter.long:
                 return _in_pieces(cutter, sheet, part_of(progress, [*cutter.long].index(sheet), len(cutter.long)))
-            return whole_sheet(book, sheet), merges_of(cutter.content, cutter.parts.get(sheet))
+            return whole(whole_sheet, sheet), cutter.layout(sheet)
 
         def measure(sheet: str) -> tuple[int, ...]:
-            if sheet in cutter.long:
-                return tuple(map(len, extent(read(sheet)[0])))
-            loaded = book.load_sheet(sheet, header_row=None, dtypes="boolean")
-            return loaded.total_height * (loaded.visible == "visible"), loaded.width
+            return tuple(map(len, extent(read(sheet)[0]))) if sheet in cutter.long else whole(_visible_shape, sheet)
 
         sheet = sheet or (_main_sheet(cutter, candidates, measure, notes) if len(candidates) > 1 else candidates[0])
-        blocks, merges = read(sheet)
+        blocks, layout = read(sheet)
+    if layout.hidden_rows:
+        notes.append(f"Also read {counted(layout.hidden_rows, 'row')} that the sheet hides, by a filter or by hand.")
     yield from blocks
-    yield Sheet(sheet, merges, sheets, notes)
+    yield Sheet(sheet, layout.merges, sheets, notes)
 
 
-def _in_pieces(cutter: Cutter, sheet: str, progress: Progress) -> tuple[list[Block], set[Merge]]:
+def _in_pieces(cutter: Cutter, sheet: str, progress: Progress) -> tuple[list[Block], Layout]:
     def read(piece: Piece) -> tuple[list[Block], Piece]:
         return piece_of_sheet(cutter, sheet, piece), piece
 
-    blocks, done = list[Block](), 0
+    blocks, layout, done = list[Block](), Layout(), 0
     for found, piece in in_parallel(read, cutter.pieces(sheet)):
         if blocks and blocks[-1].bottom > piece.top:
             raise ValueError("The sheet's rows are out of order.")
         blocks += found
+        layout.add(piece.rows)
         done += len(piece.rows)
         progress(done / cutter.parts[sheet].size)
-    return blocks, merges_in(piece.rows)
+    return blocks, layout
+
+
+def _visible_shape(book: fastexcel.ExcelReader, sheet: str) -> tuple[int, int]:
+    loaded = book.load_sheet(sheet, header_row=None, dtypes="boolean")
+    return loaded.total_height * (loaded.visible == "visible"), loaded.width
 
 
 def _main_sheet(
