@@ -6,8 +6,8 @@ Both libraries minimise  loss + l1·Σ|w| + ½·l2·Σw²,  where their squared 
     squared loss:   l1 = λ·mix / 2,   l2 = λ·(1 − mix)
     log-loss:       l1 = λ·mix,       l2 = 2λ·(1 − mix)
 
-Their iterative solvers crawl where J is nearly flat at the fit. Only there, a script gives them a fixed budget and ends
-with active-set Newton steps.
+Their iterative solvers crawl where J is nearly flat at the fit, and saga stops short near w = 0. Only there, a script
+gives them a fixed budget and ends with active-set Newton steps.
 
 Users' text enters a script only as a string literal, never as a name or in a comment.
 """
@@ -68,7 +68,7 @@ def script(
 
 
 def is_stubborn(problem: Problem, penalty: Penalty, lam: float, w: NDArray[np.float64], b: float) -> bool:
-    """Whether the libraries would be slow to reach this fit, going by J's least curvature among its non-zeros."""
+    """Whether the libraries would struggle to reach this fit, going by J's least curvature among its non-zeros."""
     used, logistic = np.flatnonzero(w), isinstance(problem, LogisticProblem)
     if not 0 < len(used) <= MANY_FEATURES:
         return logistic or len(used) > 0  # saga stops too early where every coefficient is 0.
@@ -76,6 +76,9 @@ def is_stubborn(problem: Problem, penalty: Penalty, lam: float, w: NDArray[np.fl
     least = np.linalg.eigvalsh((problem.hessian(w, b, used) + ridge * np.eye(len(used))) / np.outer(unit, unit))[0]
     if isinstance(problem, LogisticProblem) and (unit == 1).all():  # saga's step is set by the longest row.
         least = min(least, 0.4 * least * problem.n_rows / np.einsum("ij,ij->i", problem.Z, problem.Z).max())
+        # Its noise can hold small coefficients at 0 for a whole pass, and it stops there too.
+        if 0 < (l1 := lam * penalty.form[0]) and problem.lambda_top - l1 < problem.n_rows**-0.5:
+            return True
     # Among collinear features, only λ moves the fit towards the ones that it should use.
     return bool(least < 1e-3 or lam < 1e-4 * problem.lambda_top)
 

@@ -49,7 +49,7 @@ for _ in range(12):
     score = model.fit(Z, score + (y - chance) / weight, sample_weight=weight).predict(Z)"""
 
 _FINISH = """
-# That is only near the fit: on these data, at this lam, scikit-learn could need hours for the last digits.
+# That is only near the fit: on these data, at this lam, scikit-learn could stop short or need hours.
 # Newton steps on the nonzero weights finish it, and check that it is the minimum.
 A = np.column_stack([np.ones(n), Z])
 penalised = np.arange(len(w)) > 0

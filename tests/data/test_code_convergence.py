@@ -1,9 +1,10 @@
-"""The generated scripts at a tiny λ, where the libraries' own solvers crawl."""
+"""The generated scripts where the libraries' own solvers crawl, at a tiny λ, or stop short, near λ_top."""
 
 import numpy as np
 import pytest
 
 from regviz.engine.penalties import Penalty
+from regviz.engine.problem import prepare
 from tests.data.test_code import CASES, prepared, printed, run_r, scripted
 
 HARD = [
@@ -29,6 +30,20 @@ def test_python_reaches_the_minimum(tmp_path, capsys, case):
     text, expected = hard_case(tmp_path, "python", *case)
     exec(text, {})
     np.testing.assert_allclose(printed(capsys.readouterr().out), expected, rtol=1e-5, atol=1e-8)
+
+
+@pytest.mark.parametrize("share", [1.5, 1, 1 - 1e-12, 0.99, 0.8, 0.5])
+@pytest.mark.parametrize("mix", [1, 0.5])
+@pytest.mark.parametrize("rows", [12, 20, 200])
+def test_python_finds_the_intercept_where_the_coefficients_are_nearly_zero(tmp_path, capsys, rows, mix, share):
+    rng = np.random.default_rng(rows)
+    X = rng.normal(size=(rows, 1))
+    score = X[:, 0] + rng.normal(size=rows)
+    y = (score > np.quantile(score, 0.9)).astype(float)
+    lam = share * prepare(X, y, "logistic", True).lambda_top / mix
+    text, expected = scripted("python", tmp_path / "clean.csv", X, y, ["x"], "logistic", Penalty(mix=mix), lam, True)
+    exec(text, {})
+    np.testing.assert_allclose(printed(capsys.readouterr().out), expected, rtol=1e-6, atol=1e-8)
 
 
 def test_r_reaches_the_minimum(tmp_path):
