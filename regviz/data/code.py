@@ -77,7 +77,7 @@ def is_stubborn(problem: Problem, penalty: Penalty, lam: float, w: NDArray[np.fl
     if isinstance(problem, LogisticProblem) and (unit == 1).all():  # saga's step is set by the longest row.
         least = min(least, 0.4 * least * problem.n_rows / np.einsum("ij,ij->i", problem.Z, problem.Z).max())
         # Its noise can hold small coefficients at 0 for a whole pass, and it stops there too.
-        if 0 < (l1 := lam * penalty.form[0]) and problem.lambda_top - l1 < problem.n_rows**-0.5:
+        if (l1 := lam * penalty.form[0]) > 0 and problem.lambda_top - l1 < problem.n_rows**-0.5:
             return True
     # Among collinear features, only λ moves the fit towards the ones that it should use.
     return bool(least < 1e-3 or lam < 1e-4 * problem.lambda_top)

@@ -51,3 +51,11 @@ def test_it_is_kept(read, row, columns, position):
 )
 def test_a_footer_is_skipped(read, footer):
     assert read(placed(footer, 5)).rows == 5
+
+
+@pytest.mark.parametrize("gap", ["", ",,,"])
+@pytest.mark.parametrize(
+    "rows", ["Cy,refused,refused,no", "Cy,sick,sick,no", "Al,,,\nCy,refused,don't know,no", "Cy,sick,sick,no\nAl,,,"]
+)
+def test_a_blank_line_does_not_make_it_a_footer(read, rows, gap):
+    assert read(placed(f"{gap}\n{rows}\n\nDraft,,,", 5)).rows == 5 + len(rows.splitlines())

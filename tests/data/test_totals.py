@@ -153,3 +153,25 @@ def test_a_row_near_the_mean_of_the_next_three_is_no_subtotal(read):
 
 def test_a_table_of_words_has_no_statistics(read):
     assert read("size,colour\n" + "big,red\nsmall,blue\nbig,blue\n" * 4).rows == 12
+
+
+@pytest.mark.parametrize("figure", ["sum", "mean"])
+@pytest.mark.parametrize("columns", [["region", "sales"], ["region", "units"], ["units"]])
+def test_a_lone_figure_that_looks_unlike_the_data_is_skipped(read, cells, columns, figure):
+    data = SALES[columns]
+    foot = "," * (len(columns) - 1) + f"{data[columns[-1]].agg(figure):.4f}\n"
+    table = read(data.to_csv(index=False) + foot)
+    if columns == ["units"]:  # With no label to leave blank, it may be a row of data.
+        assert table.rows == 30 and table.notes[0].startswith("Check line 31: kept as data")
+    else:
+        assert cells(table) == data.to_dict("list")
+
+
+def test_a_mean_filled_into_the_last_row_is_data(read):
+    table = read(SALES[["region", "sales"]].to_csv(index=False) + f"West,{SALES.sales.mean()}\n")
+    assert (table.rows, table.notes) == (30, ())
+
+
+def test_a_row_like_the_rest_is_kept_below_a_gap_even_at_the_mean(read):
+    table = read(SALES[["region", "sales"]].to_csv(index=False) + f"\nWest,{SALES.sales.mean():.2f}\n")
+    assert table.rows == 30 and table.notes[0].startswith("Check line 32: kept as data")

@@ -80,23 +80,29 @@ def _incomplete_rows(body: Body, numeric: Mask, rows: Indices, data: Indices, ke
     """Those of `rows` whose words are like the words of `data`: a name with no numbers, or "refused" for each."""
     styles = body.cells.styles[:, rows]
     fitting, has_level = np.ones(len(rows), bool), np.zeros(len(rows), bool)
-    explained, complete = fitting.copy(), (styles != EMPTY).all(axis=0) & (styles >= PLAIN).any(axis=0)
+    explained, excused = fitting.copy(), fitting.copy()
+    complete = (styles != EMPTY).all(axis=0) & (styles >= PLAIN).any(axis=0)
     sample = data[:: 1 + len(data) // 5000]
     for column in np.flatnonzero((styles == WORD).any(axis=1))[:50].tolist():
         texts, worded = body.texts[column].gather(rows), styles[column] == WORD
         usual = body.texts[column].gather(sample[body.cells.styles[column, sample] == WORD])
         known = texts.is_in(usual.implode()).to_numpy()
         if numeric[column]:
-            stray = complete & _resemble(texts, usual)
-            explained &= ~worded | known | stray | texts.str.contains(f"{NO_ANSWER}|{OPEN_END}").to_numpy()
+            excuse = ~worded | known | texts.str.contains(f"{NO_ANSWER}|{OPEN_END}").to_numpy()
+            excused &= excuse
+            explained &= excuse | (complete & _resemble(texts, usual))
         else:
             has_level |= worded & known
             fitting &= ~worded | known | _resemble(texts, usual)
-    fitting &= explained | has_level | _one_word_for_numbers(body, numeric, rows)
-    # Below the data, whatever follows a blank line or a remark is more of the footer.
+    excused |= _one_word_for_numbers(body, numeric, rows)
+    fitting &= explained | has_level | excused
+    # Below the data, whatever follows a remark is more of the footer. So is what follows a blank line, unless it has
+    # most of a row's cells, and they suit their columns.
+    shaped = rows[fitting & excused & ((styles != EMPTY).mean(axis=0) > 0.5)]
     tail = data[-1] + np.flatnonzero(kept[data[-1] :])
     spacing = np.diff(body.lines[data[-20:]]).max(initial=1)
-    unbroken = np.logical_and.accumulate(np.isin(tail[1:], rows[fitting]) & (np.diff(body.lines[tail]) <= spacing))
+    joined = (np.diff(body.lines[tail]) <= spacing) | (tail[1:] <= shaped.max(initial=-1))
+    unbroken = np.logical_and.accumulate(np.isin(tail[1:], rows[fitting]) & joined)
     return np.append(rows[fitting & (rows < data[-1])], tail[1:][unbroken])
 
 

@@ -7,7 +7,7 @@ from regviz.data.reading import arithmetic
 from regviz.data.reading.arithmetic import CONVINCING
 from regviz.data.reading.blocks import matching
 from regviz.data.reading.body import Body
-from regviz.data.reading.cells import EMPTY
+from regviz.data.reading.cells import DATE, EMPTY, WORD
 from regviz.data.reading.subtotals import LABEL_COLUMNS, subtotal_rows
 
 _TOTAL = (
@@ -17,6 +17,8 @@ _SUBTOTAL = r"(?i)^(?:sub-? ?|grand )totals?\b"
 _STATISTIC = r"(?i)^(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|sd|st\.? ?dev|std|count|mittelwert)\.?:?$"
 LAST_ROWS = 8
 FEW_CASES = 12
+PROOF = 2 * CONVINCING
+"""The digits of evidence that it takes to skip rows whose labels say nothing."""
 
 
 def total_rows(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -47,8 +49,11 @@ def total_rows(body: Body, numeric: NDArray[np.bool_], kept: NDArray[np.bool_]) 
     if any(_sums_up(body, rows[:end], row, mean=True) for row in rows[end:][:LAST_ROWS]):
         found[rows[end:]] = True
     elif len(rows) > 5:
-        found[_statistics_at_an_end(body, rows)] = True
+        block, digits = _statistics_at_an_end(body, rows)
+        found[block] = digits >= PROOF
         found[_unlabelled_totals(body, rows[~found[rows]], numeric)] = True
+        if not found[block].all():
+            body.notes.append(f"Check {body.place(np.sort(block))}: kept as data, but like a sum or mean of the rest.")
     return found
 
 
@@ -65,8 +70,7 @@ def _stands_apart(body: Body, rows: NDArray[np.intp], row: int) -> bool:
     """Whether a "Total" that may not add up is still unlike the rows of data, as a company of that name is not."""
     others = rows[rows != row]
     after_gap = row > rows[0] and (np.diff(body.lines[rows[rows <= row][-4:]]) > 1).tolist() == [False, False, True]
-    always_filled = (body.cells.styles[:200, others[:1000]] != EMPTY).all(axis=1)
-    if after_gap or (body.cells.styles[:200, row][always_filled] == EMPTY).any():
+    if after_gap or _lack_a_cell(body, np.array([row]), others[:1000]):
         return True
     columns = arithmetic.number_columns(body, np.array([row]))
     cells, sample = body.cells.values[columns, row], arithmetic.sample_of(body, columns, others)
@@ -76,9 +80,28 @@ def _stands_apart(body: Body, rows: NDArray[np.intp], row: int) -> bool:
     return bool(towers.any()) or any(_sums_up(body, others, row, mean) for mean in (False, True))
 
 
+def _lack_a_cell(body: Body, rows: NDArray[np.intp], others: NDArray[np.intp]) -> bool:
+    always_filled = (body.cells.styles[:200, others] != EMPTY).all(axis=1)
+    return bool((body.cells.styles[:200, rows][always_filled] == EMPTY).all(axis=1).any())
+
+
+def _oddness(body: Body, columns: NDArray[np.intp], block: NDArray[np.intp], data: NDArray[np.intp]) -> float:
+    """Digits of evidence in a block's looks: blanks that the data lacks, more decimals, or far larger numbers."""
+    data = data[:: 1 + len(data) // 500]
+    cells, sample = (body.cells.values[np.ix_(columns, rows)] for rows in (block, data))
+    finer = arithmetic.last_digit(cells) < np.fmin.reduce(arithmetic.last_digit(np.nan_to_num(sample)), axis=1)[:, None]
+    larger = np.abs(cells) > 2 * np.fmax.reduce(np.abs(sample), axis=1)[:, None]
+    signs = _lack_a_cell(body, block, data) + int((finer & ~np.isnan(cells)).any()) + int(larger.any())
+    return signs * max(1.5, float(np.log10(len(data))))
+
+
 @np.errstate(all="ignore")
-def _statistics_at_an_end(body: Body, rows: NDArray[np.intp]) -> NDArray[np.intp]:
-    """A block of means, standard deviations and the like at the foot or the head, whatever its labels."""
+def _statistics_at_an_end(body: Body, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp], float]:
+    """A block of means, standard deviations and the like at the foot or the head, and the digits of evidence for it.
+
+    Short of `PROOF`, the block is only worth a note.
+    """
+    doubtful = rows[:0], 0.0
     sizes = np.arange(min(LAST_ROWS, len(rows) - 4), 0, -1)
     columns = arithmetic.number_columns(body, rows[-LAST_ROWS:])
     stops = np.concatenate([sizes, len(rows) - sizes, [len(rows)]])
@@ -95,18 +118,31 @@ def _statistics_at_an_end(body: Body, rows: NDArray[np.intp]) -> NDArray[np.intp
             # Sums and means are cheap, and the other figures are computed only when one of those is there.
             errors = arithmetic.error_within(cells, np.stack([total, total / parts]), arithmetic.rounding(cells))
             glance = arithmetic.agreement(cells, errors.min(axis=0), sample)
-            if (apart or (glance.most & (glance.digits >= CONVINCING)).any()) and _are_statistics(
-                cells, body.cells.values[np.ix_(columns, data)], apart
-            ):
-                return block
-    return rows[:0]
+            if not (apart or glance.most.any()):
+                continue
+            # A named row may hold a mean that was filled in, so its looks count only beyond a blank line.
+            suspect = apart or (size == 1 and not np.isin(body.cells.styles[:, block], (WORD, DATE)).any())
+            odd = _oddness(body, columns, block, data) if suspect else 0.0
+            if not apart and (glance.most * glance.digits).max() + odd < CONVINCING:
+                continue
+            footer = apart and odd > 0  # A blank line alone proves nothing about rows that look like the rest.
+            if digits := _digits_as_statistics(cells, body.cells.values[np.ix_(columns, data)], footer):
+                digits += max(odd, CONVINCING * footer)
+            if digits >= PROOF:
+                return block, digits
+            if suspect and digits >= max(CONVINCING, doubtful[1]):
+                doubtful = block, digits
+    return doubtful
 
 
-def _are_statistics(cells: NDArray[np.float64], data: NDArray[np.float64], apart: bool) -> bool:
-    """Whether each row of `cells` is a statistic of `data`. Both are (columns, rows)."""
+def _digits_as_statistics(cells: NDArray[np.float64], data: NDArray[np.float64], footer: bool) -> float:
+    """In how many digits the rows of `cells` are statistics of `data`, or 0. Both are (columns, rows).
+
+    A `footer` may hold other figures too.
+    """
     usable = (~np.isnan(data)).sum(axis=1) > 1
     if not usable.any():
-        return False
+        return 0.0
     cells, data = cells[usable], data[usable]
     count, sd, mean = (~np.isnan(data)).sum(axis=1), np.nanstd(data, axis=1, ddof=1), np.nanmean(data, axis=1)
     computed = [mean, mean * count, sd, sd**2, sd / np.sqrt(count), np.nanstd(data, axis=1)]
@@ -115,18 +151,16 @@ def _are_statistics(cells: NDArray[np.float64], data: NDArray[np.float64], apart
     figures = np.array([*computed, count, low, *quartiles, high])
     errors = arithmetic.error_within(cells, figures[..., None], arithmetic.rounding(cells))
     results = [arithmetic.agreement(cells, each, data, centre_point) for each in errors]
-    sound = np.array([result.most if apart else result.every for result in results])
+    sound = np.array([result.most if footer else result.every for result in results])
     sound &= np.isfinite(errors).sum(axis=1) > (~np.isnan(cells)).sum(axis=0) / 2
     proof = sound * [result.digits for result in results]
     proof[proof <= 1] = 0  # With so many figures to try, any row agrees a little with one.
     if not (proof[:2].any() and proof[:, 0].any()):
-        return False
+        return 0.0
     # A row of data may well hold the least or the middle values, or a row number, so those prove nothing.
     # Each row and each of the other figures counts once.
     digits = min(proof[: len(computed)].max(axis=axis).sum() for axis in (0, 1))
-    if apart:
-        return bool(digits >= CONVINCING and sound.any(axis=0).mean() >= 0.5)
-    return bool(digits >= 2 * CONVINCING and sound.any(axis=0).all())
+    return float(digits) if sound.any(axis=0).mean() >= (0.5 if footer else 1) else 0.0
 
 
 def _unlabelled_totals(body: Body, rows: NDArray[np.intp], numeric: NDArray[np.bool_]) -> list[int]:
