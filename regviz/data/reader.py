@@ -58,7 +58,7 @@ def read_table(
             del lines
             reading = replace(reading, encoding=encoding, separator=separator)
         grid, separator = unwrapped(grid, name) or (grid, separator)
-        header = find_header(grid, name, options.header_row)
+        header = find_header(grid, name, options.header_row, expected=like is not None)
         reading = replace(reading, header_row=0 if header.row is None else int(grid.lines[header.row]))
         body = read_body(grid, header, name, options, separator, like is not None, stage(gridded, 0.85))
         known = _categories(body.names, like)

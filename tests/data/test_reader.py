@@ -262,3 +262,55 @@ def test_progress_rises_and_can_cancel():
 
     with pytest.raises(Cancelled):
         read_table(Source.from_text(CLEAN), ReadOptions(), cancel)
+
+
+@pytest.mark.parametrize("prose", ["line {}", "first, line {}", "{}"])
+@pytest.mark.parametrize("rows", [3, 2000])
+@pytest.mark.parametrize("lines", [201, 1000])
+def test_a_quoted_field_may_have_any_number_of_lines(read, lines, rows, prose):
+    field = [prose.format(index) if index % 3 else "and, so, on" for index in range(lines)]
+    quoted = '"' + "\n".join(field) + '"'
+    body = [f"{index % 7},{quoted if index == 1 else 'short'},{index % 5}\n" for index in range(rows)]
+    table = read("x,remark,y\n" + "".join(body))
+    assert (table.rows, table.column("remark").text(1), table.column("y").text(1)) == (rows, " ".join(field), "1")
+
+
+@pytest.mark.parametrize("row", ["{0},{1}", "a,{0},{1}", "a,{0},b"])
+def test_stray_quotes_far_apart_swallow_no_rows(read, row):
+    rows = [row.format({2: '"big', 900: 'pipe 5"'}.get(index, "nut"), index % 7) for index in range(1000)]
+    rows[400] = rows[400].rpartition(",")[0]
+    assert read("\n".join([row.format("part", "y").replace("a,p", "g,p"), *rows]), header_row=1).rows >= 999
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "None;5\n2022;3\n1998;4\nNone;4\n2001;1",
+        "oak,unknown\nelm,142\nash,26\npine,unknown\nfir,7\nyew,9",
+        "None,1.436\n3,3.858\n7,3.827\n4,-11.051",
+        "None,east\n4.45,east\n30.38,south\n19.71,south",
+    ],
+)
+def test_a_missing_value_in_the_first_row_does_not_make_it_a_header(read, text):
+    table = read(text)
+    assert (table.reading.header_row, table.rows) == (0, len(text.splitlines()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1\n0,2.5\n2,3\n0,4",
+        "oops,3,4\n1,2,5\n3,7,1\n2,2,2",
+        "2001,2005\n1850,1990\n2150,1700\n1600,2300",
+        "oak,unknown\nelm,142\nash,26\nfir,7",
+        "Ann,Paris\nBob,Rome\nCy,Rome",
+    ],
+)
+def test_names_that_could_be_data_are_pointed_out(read, text):
+    assert read(text).notes[0].startswith("Line 1 was read as column names")
+    assert read(text, header_row=1).notes == ()
+
+
+@pytest.mark.parametrize("text", [CLEAN, "name,y\nA,1\nB,2", "site,1990,1991\nA,1.5,2\nB,3,1"])
+def test_plain_names_need_no_note(read, text):
+    assert read(text).notes == ()

@@ -34,7 +34,8 @@ class Header(NamedTuple):
     notes: list[str]
 
 
-def find_header(grid: Grid, name: str, chosen: int | None) -> Header:
+def find_header(grid: Grid, name: str, chosen: int | None, expected: bool = False) -> Header:
+    """Names that are `expected` will be checked against another table's, so they raise no doubt here."""
     first = int(np.searchsorted(grid.lines, chosen or 0))
     rows = np.arange(first, min(len(grid.lines), first + HEAD_ROWS))
     if chosen and (chosen < 0 or not rows.size or grid.lines[first] != chosen or not any(grid.row(first))):
@@ -62,6 +63,9 @@ def find_header(grid: Grid, name: str, chosen: int | None) -> Header:
         if chosen is None:
             notes.append(f"{grid.unit.capitalize()} {grid.lines[start]} looks like data, so the columns are numbered.")
         return Header(None, start, [f"column {index + 1}" for index in range(width)], notes)
+    if not (chosen or expected) and head.could_be_data(int(np.searchsorted(head.rows, row))):
+        where = place(grid.unit, grid.lines[row]).capitalize()
+        notes.append(f"{where} was read as column names; if it is data, set the header row to 0.")
     names = grid.row(row)
     names[0] = names[0].removeprefix("# ") if not names[0].startswith("# of ") else names[0]
     return Header(row, start, names, notes)
@@ -119,12 +123,25 @@ class _Head:
                 return False
         return bool((np.isnan(values) | (values == 1)).all()) and self._is_units(index)
 
+    def could_be_data(self, index: int) -> bool:
+        """Whether a row's numbers would pass in their columns, with at most one stray word beside them."""
+        texts, values = self.grid.row(self.rows[index]), self.cells.values[self.numeric]
+        columns = np.flatnonzero(self.numeric & (self.cells.styles[:, index] == WORD))[:50]
+        if sum(not re.match(NO_ANSWER, texts[column]) for column in columns) > min(1, self.numbers[index]):
+            return False
+        low, high = (each.reduce(values[:, index + 1 :], axis=1, initial=np.nan) for each in (np.fmin, np.fmax))
+        return not (np.abs(values[:, index] - (low + high) / 2) > 5 * (high - low) + 1).any()
+
     def _has_no_answers(self, index: int) -> bool:
-        """Whether the words that stand for numbers in a row are all like "refused", which no column is called."""
+        """Whether the words that stand for numbers in a row are all like "refused", which few columns are called."""
         texts = self.grid.row(self.rows[index])
         columns = np.flatnonzero(self.numeric & np.isin(self.cells.styles[:, index], (WORD, VAGUE)))
-        in_header = index == 0 and len({texts[column] for column in columns}) == len(columns)
-        return not in_header and all(re.match(NO_ANSWER, texts[column]) for column in columns)
+        if not all(re.match(NO_ANSWER, texts[column]) for column in columns):
+            return False
+        if index > 0 or len({texts[column] for column in columns}) < len(columns):
+            return True
+        # The first row may name a column "absent", but names don't come again below, or stand beside decimals.
+        return self._recurs(0, columns) or self._recurs(0) or bool((self.cells.values[:, 0] % 1 > 0).any())
 
     def _after_preamble(self, wordy: NDArray[np.bool_]) -> int:
         """Skip "key, value" lines that a blank line sets apart from a header."""
@@ -156,11 +173,12 @@ class _Head:
         bare = [re.sub(r'"[^"]*"', "", self.grid.written(at)) for at in (row, last)]
         return ", " in bare[0] and ", " not in bare[1]
 
-    def _recurs(self, index: int) -> bool:
-        """Whether most of a row's cells in columns of words come again below, as levels do and names don't."""
-        columns = np.flatnonzero(~self.numeric & (self.cells.styles[:, index] != EMPTY))[:50]
-        texts = self.grid.texts(np.arange(self.rows[index], self.rows[-1] + 1), columns)
-        return sum((column == column[0]).sum() > 1 + len(column) // 100 for column in texts) > len(columns) / 2
+    def _recurs(self, index: int, columns: Indices | None = None) -> bool:
+        """Whether most of a row's cells in `columns`, or in those of words, come again below, as levels do."""
+        if columns is None:
+            columns = np.flatnonzero(~self.numeric & (self.cells.styles[:, index] != EMPTY))
+        texts = self.grid.texts(np.arange(self.rows[index], self.rows[-1] + 1), columns[:50])
+        return sum((column == column[0]).sum() > 1 + len(column) // 100 for column in texts) > len(texts) / 2
 
     def _is_units(self, index: int) -> bool:
         texts = [text for text in self.grid.row(self.rows[index]) if text]

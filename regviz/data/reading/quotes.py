@@ -10,7 +10,7 @@ from regviz.data.reading.grid import Indices
 from regviz.engine.progress import portion
 from regviz.errors import Progress
 
-MAX_LINES_IN_FIELD = 200
+LONG_FIELD_LINES = 200
 _FIELD_END, _RECORD_END = "\x1f", "\x1e"
 
 
@@ -30,7 +30,7 @@ def join_quoted_lines(
         return records, numbers
     stays_open = f"^{inside}$|^{inside}{quote} *{edge}{opens}"
     stops = np.append(lines[~matching(quoted, stays_open, portion(progress, 0.4, 0.7))], len(records))
-    ends = np.minimum(stops[np.searchsorted(stops, starts, side="right")], starts + MAX_LINES_IN_FIELD)
+    ends = stops[np.searchsorted(stops, starts, side="right")]
     starts, ends = starts[ends < len(records)], ends[ends < len(records)]
     closing = f"^{inside}{quote} *(?:{edge}{field})*$"
     closes = matching(records.gather(ends), closing, portion(progress, 0.7, 1.0))
@@ -42,6 +42,11 @@ def join_quoted_lines(
     doubtful = np.flatnonzero(closes & ~spans)
     enclosed = records.gather(starts[doubtful]) + dialect.separator + records.gather(ends[doubtful])
     spans[doubtful] = ~enclosed.str.contains(has_numbers).to_numpy()
+    if (long := closes & (ends - starts > LONG_FIELD_LINES)).any():
+        # Among so many rows one may well be broken, so most of the lines must differ from those outside.
+        usual = np.median(marks[_outside(starts[closes], ends[closes], len(records))])
+        whole_rows = np.cumsum((marks == usual) & (marks > 0))
+        spans[long] = (whole_rows[ends] - whole_rows[starts] < (ends - starts) / 2)[long]
     begins_record = _outside(starts[spans], ends[spans], len(records))
     frame = pl.DataFrame({"record": np.cumsum(begins_record), "line": records}).set_sorted("record")
     joined = frame.group_by("record", maintain_order=True).agg("line")["line"].list.join("\n")
