@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 from regviz.data.reading.workbooks.markup import Layout, without_errors
 from regviz.data.reading.workbooks.parts import Part, sheet_parts
-from regviz.data.reading.workbooks.unpacking import unpacked
-from regviz.data.source import PIECE_BYTES
+from regviz.data.reading.workbooks.unpacking import packed, unpacked
 
 HEAD_BYTES = 1 << 17
+PIECE_BYTES = 1 << 20
+"""Much more, and the memory that a piece took goes back to the system, to be fetched afresh for the next."""
 PIECE_ROWS = 100
 """At the least, since a piece has a cost for each column."""
 TIMES_SHARED = 3
@@ -68,11 +69,11 @@ class Cutter:
     def remainder(self) -> bytes:
         """The workbook, with the cells of only the sheets that are read whole."""
         with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
-            return self._packed({part.path: archive.read(part.path) for part in self._whole()})
+            return self._packed({part.path: [archive.read(part.path)] for part in self._whole()})
 
     def mended(self, sheet: str) -> bytes:
         """The workbook with only this sheet's cells, less those with errors."""
-        return self._packed({self.parts[sheet].path: without_errors(b"".join(self._blocks(sheet, PIECE_BYTES)))})
+        return self._packed({self.parts[sheet].path: [without_errors(b"".join(self._blocks(sheet, PIECE_BYTES)))]})
 
     def layout(self, sheet: str) -> Layout:
         return Layout.of(self._blocks(sheet, PIECE_BYTES)) if sheet in self.parts else Layout()
@@ -90,7 +91,7 @@ class Cutter:
     def workbook(self, sheet: str, piece: Piece) -> bytes:
         """A later piece gets `TOP_LEFT` above it, which fixes its place whichever of its cells are empty."""
         above = self.long[sheet].opening + _ROW_ABOVE % (piece.top, piece.top) if piece.top else b""
-        return self._packed({self.parts[sheet].path: above + piece.rows})
+        return self._packed({self.parts[sheet].path: [above, piece.rows]})
 
     def _blocks(self, sheet: str, size: int) -> Iterator[bytes]:
         return unpacked(self.content, self.parts[sheet].path, chain([HEAD_BYTES], repeat(size)))
@@ -98,17 +99,13 @@ class Cutter:
     def _whole(self) -> list[Part]:
         return [part for name, part in self.parts.items() if name not in self.long]
 
-    def _packed(self, sheets: dict[str, bytes]) -> bytes:
-        stream = io.BytesIO()
-        with zipfile.ZipFile(stream, "w") as archive:
-            for path, xml in (self._shared | sheets).items():
-                archive.writestr(path, xml)
-        return stream.getvalue()
+    def _packed(self, sheets: dict[str, list[bytes]]) -> bytes:
+        return packed(self._shared | sheets)
 
     @cached_property
-    def _shared(self) -> dict[str, bytes]:
+    def _shared(self) -> dict[str, list[bytes]]:
         with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
-            return {path: archive.read(path) for path in archive.namelist() if _SHARED.fullmatch(path)}
+            return {path: [archive.read(path)] for path in archive.namelist() if _SHARED.fullmatch(path)}
 
 
 def _long_sheet(content: bytes, part: Part) -> LongSheet | None:

@@ -14,6 +14,7 @@ from regviz.data.reading.workbooks.loading import Block, extent
 from regviz.data.reading.workbooks.markup import Merge
 from regviz.errors import Progress, ignore_progress
 
+_DAY_OF_A_BARE_TIME = "1899-12-31 "
 Numbers = NDArray[np.float64]
 Words = NDArray[np.uint32]
 
@@ -34,6 +35,7 @@ class SheetGrid(Grid):
     def of(cls, blocks: list[Block], merges: set[Merge], progress: Progress) -> "SheetGrid":
         rows, columns = extent(blocks)
         texts = pl.concat([pl.Series([""]), *(block.texts for block in blocks)], rechunk=True)
+        texts = texts.str.strip_prefix(_DAY_OF_A_BARE_TIME)
         for block, known in zip(blocks, accumulate((len(block.texts) for block in blocks), initial=1), strict=False):
             block.words[:] += known
         meanings = Cells.unset(len(texts))

@@ -1,14 +1,13 @@
 """A sheet's cells, each with its own type, from fastexcel, which gives one type to a whole column."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
 import fastexcel
 import numpy as np
 import polars as pl
-import polars.selectors as cs
 from numpy.typing import NDArray
 
 from regviz.data.reading.blocks import in_blocks, without_repeats
@@ -16,7 +15,6 @@ from regviz.data.reading.workbooks.cutting import TOP_LEFT, Cutter, Piece
 from regviz.data.reading.workbooks.markup import has_written_dates, most_values
 from regviz.errors import ignore_progress
 
-_DAY_OF_A_BARE_TIME = "1899-12-31 "
 _AS_FASTEXCEL_SPELLS = "%Y-%m-%d %H:%M:%S%.f"
 Load = Callable[..., fastexcel.ExcelSheet]
 
@@ -53,7 +51,7 @@ def whole_sheet(book: fastexcel.ExcelReader, sheet: str) -> list[Block]:
     numbers, texts, left = _cell_by_cell(partial(book.load_sheet, sheet, header_row=None, skip_rows=0))
 
     def block(rows: slice) -> Block:
-        return _block(rows.start, left, numbers[:, rows], np.arange(texts.width), texts[rows])
+        return _block(rows.start, left, numbers[:, rows], np.arange(texts.width), _flat(texts[rows]))
 
     return [each for each in in_blocks(block, texts.height, max(texts.width, 1), ignore_progress) if each.numbers.size]
 
@@ -67,29 +65,35 @@ def piece_of_sheet(cutter: Cutter, sheet: str, piece: Piece) -> list[Block]:
         frame = load(schema_sample_rows=None, dtype_coercion="strict").to_polars()
     except fastexcel.FastExcelError:  # A column has cells of several types.
         numbers, frame, _ = _cell_by_cell(load)
-        wordy, texts = np.arange(frame.width), frame
+        wordy, texts = np.arange(frame.width), _flat(frame)
     else:
-        numeric = np.array([kind == pl.Float64 for kind in frame.dtypes])
-        numbers = np.full(frame.shape[::-1], np.nan)
-        numbers[numeric] = frame.select(cs.float()).to_numpy().T.reshape(numeric.sum(), frame.height)
-        wordy, texts = np.flatnonzero(~numeric), frame.select(~cs.float())
-        if _tells_all(numbers, texts, piece):
-            texts = texts.with_columns(cs.datetime().dt.to_string(_AS_FASTEXCEL_SPELLS)).cast(pl.String)
+        columns, numbers = frame.get_columns(), np.full(frame.shape[::-1], np.nan)
+        numeric = np.array([column.dtype == pl.Float64 for column in columns])
+        for index in np.flatnonzero(numeric).tolist():
+            numbers[index] = columns[index].to_numpy()
+        wordy = np.flatnonzero(~numeric)
+        others = [columns[index] for index in wordy.tolist()]
+        if _tells_all(numbers, others, piece):
+            texts = _flat(map(_spelled, others))
         else:
-            wordy, texts = np.arange(frame.width), load(dtypes="string").to_polars()
+            wordy, texts = np.arange(frame.width), _flat(load(dtypes="string").to_polars())
     if frame.columns[0] != TOP_LEFT or not all(name.startswith("__UNNAMED__") for name in frame.columns[1:]):
         raise ValueError("The sheet's rows are out of order.")
     block = _block(piece.top, 0, numbers, wordy, texts)
     return [block] if block.numbers.size else []
 
 
-def _tells_all(numbers: NDArray[np.float64], others: pl.DataFrame, piece: Piece) -> bool:
+def _tells_all(numbers: NDArray[np.float64], others: list[pl.Series], piece: Piece) -> bool:
     """Whether typed columns give every cell's text. They drop words such as NA, and respell some kinds of time."""
-    kinds = set(others.dtypes)
+    kinds = {column.dtype for column in others}
     if kinds - {pl.String(), pl.Boolean()} and (pl.Duration("ms") in kinds or has_written_dates(piece.rows)):
         return False
     filled = np.count_nonzero(np.isfinite(numbers)) + sum(len(column) - column.null_count() for column in others)
     return filled == numbers.size or filled == most_values(piece.rows)
+
+
+def _spelled(column: pl.Series) -> pl.Series:
+    return column.dt.to_string(_AS_FASTEXCEL_SPELLS) if column.dtype == pl.Datetime else column.cast(pl.String)
 
 
 def _cell_by_cell(load: Load) -> tuple[NDArray[np.float64], pl.DataFrame, int]:
@@ -106,15 +110,17 @@ def _cell_by_cell(load: Load) -> tuple[NDArray[np.float64], pl.DataFrame, int]:
     return numbers.reshape(texts.shape[::-1]), texts, left
 
 
-def _block(top: int, left: int, numbers: NDArray[np.float64], wordy: NDArray[np.intp], frame: pl.DataFrame) -> Block:
-    """Without empty edges. `frame` has the texts of the `wordy` columns; where a cell has a number too, that counts."""
-    filled = np.isfinite(numbers)
-    texts, index = without_repeats(_flat(frame).set(pl.Series(filled[wordy].ravel()), "").fill_null(""))
-    words = index.reshape(len(wordy), numbers.shape[1])
-    filled[wordy] |= (texts != "").to_numpy()[words]
+def _block(top: int, left: int, numbers: NDArray[np.float64], wordy: NDArray[np.intp], texts: pl.Series) -> Block:
+    """Without empty edges. `texts` are those of the `wordy` columns; where a cell has a number too, that counts."""
+    filled, words = np.isfinite(numbers), np.zeros((len(wordy), numbers.shape[1]), np.uint32)
+    if words.size:
+        if filled[wordy].any():
+            texts = texts.set(pl.Series(filled[wordy].ravel()), "")
+        texts, index = without_repeats(texts.fill_null("") if texts.has_nulls() else texts)
+        words = index.reshape(words.shape)
+        filled[wordy] |= (texts != "").to_numpy()[words]
     columns, rows = _span(np.flatnonzero(filled.any(axis=1))), _span(np.flatnonzero(filled.any(axis=0)))
     kept = (columns.start <= wordy) & (wordy < columns.stop)
-    texts = texts.str.strip_prefix(_DAY_OF_A_BARE_TIME)
     return Block(
         top + rows.start,
         left + columns.start,
@@ -129,6 +135,7 @@ def _span(places: NDArray[np.intp]) -> slice:
     return slice(int(places[0]), int(places[-1]) + 1) if len(places) else slice(0, 0)
 
 
-def _flat(frame: pl.DataFrame) -> pl.Series:
+def _flat(columns: Iterable[pl.Series]) -> pl.Series:
     """Column after column."""
-    return pl.concat(frame.get_columns(), rechunk=True) if frame.width else pl.Series(dtype=pl.String)
+    every = list(columns)
+    return pl.concat(every, rechunk=True) if every else pl.Series(dtype=pl.String)

@@ -32,3 +32,28 @@ def unpacked(content: bytes, path: str, sizes: Iterable[int]) -> Iterator[bytes]
             break
     if (size, checksum) != (entry.file_size, entry.CRC):
         raise zipfile.BadZipFile(f"{path} is not as it was saved.")
+
+
+def packed(parts: dict[str, list[bytes]]) -> bytes:
+    """An archive without compression. Each part comes in chunks, which are copied only once."""
+    written = _Chunks()
+    with zipfile.ZipFile(written, "w") as archive:
+        for path, chunks in parts.items():
+            with archive.open(path, "w") as part:
+                part.writelines(chunks)
+    return b"".join(written.chunks)
+
+
+class _Chunks:
+    """A file that keeps what it is given."""
+
+    def __init__(self) -> None:
+        self.chunks = list[bytes]()
+
+    def write(self, chunk: bytes) -> int:
+        self.chunks.append(chunk)
+        return len(chunk)
+
+    def flush(self) -> None: ...
+
+    def close(self) -> None: ...
