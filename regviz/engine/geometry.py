@@ -1,6 +1,4 @@
-"""The shapes of the plane picture: a penalty's ball, and the loss's contours. Outlines are (n, 2) closed polygons."""
-
-from typing import Any
+"""The shapes of the plane picture: a penalty's ball, and squared loss's contours, as closed (n, 2) polygons."""
 
 import numpy as np
 
@@ -12,8 +10,6 @@ OCTANT = np.linspace(0, 1, 17)
 _STEPS = np.linspace(0, 1, 129)
 _ANGLES = 2 * np.pi * (_STEPS - 0.8 * np.sin(2 * np.pi * _STEPS) / (2 * np.pi))
 CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-# 48 nodes fill the vector registers, and so take a quarter less time than 49.
-GRID_STEPS = np.sinh(4 * np.arange(-24, 24) / 23.5) / np.sinh(4)
 
 
 def size_for(penalty: Penalty, amount: np.ndarray | float) -> np.ndarray:
@@ -89,32 +85,3 @@ class Ellipses:
     def valley(self) -> np.ndarray | None:
         """The line of minima, where there is more than one."""
         return self.centre + np.outer([-self._reach, self._reach], self.axes[:, 0]) if self.flat.any() else None
-
-
-class GridContours:
-    """Contours of any convex slice, from a grid that has `focus` as a node and is finest around it."""
-
-    valley = None
-
-    def __init__(self, loss: Slice, focus: np.ndarray, reach: float) -> None:
-        import contourpy  # Only two-class data needs it.
-
-        xs, ys = focus[:, None] + reach * GRID_STEPS
-        values = loss.grid(xs, ys)
-        self.centre = loss.minimum()
-        self._loss = loss
-        self._floor = float(values.min() if self.centre is None else min(values.min(), loss.value(self.centre)))
-        # The root of the height is nearly a cone, which linear interpolation follows far better than a bowl.
-        self._heights = np.sqrt(values - self._floor)
-        self._contours = contourpy.contour_generator(xs, ys, self._heights, fill_type="OuterOffset")
-
-    def _outline(self, height: float) -> np.ndarray:
-        regions: list[Any] = self._contours.filled(-1.0, height)[0]
-        return np.asarray(max(regions, key=len)) if regions else np.empty((0, 2))
-
-    def through(self, point: np.ndarray) -> np.ndarray:
-        return self._outline(np.sqrt(max(self._loss.value(point) - self._floor, 0.0)) * (1 + 1e-9))
-
-    def rings(self, heights: np.ndarray) -> list[np.ndarray]:
-        """The contours at these values of √(R − R_min)."""
-        return [ring for height in heights if len(ring := self._outline(height))]

@@ -3,8 +3,11 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, add_gram, blocks
-from regviz.engine.kernels.log_loss import row_losses
+from regviz.engine.kernels.log_loss import logistic_hessian, row_losses
 from regviz.errors import Progress, ignore_progress
+
+# With so few, BLAS spends longer repacking the columns than multiplying them.
+FEW_COLUMNS = 32
 
 
 def sigmoid(score: Floats) -> Floats:
@@ -20,6 +23,9 @@ def log_loss(margin: Floats) -> Floats:
 def weighted_gram(columns: Floats, weights: Floats, ones: bool = False) -> Floats:
     """columnsᵀ diag(weights) columns, for weights ≥ 0. With `ones`, as if a last column held ones."""
     d = columns.shape[1]
+    if d <= FEW_COLUMNS and columns.flags.f_contiguous:
+        logistic_hessian(columns.T, weights, total := np.empty((d + 1, d + 1)))
+        return total if ones else total[:d, :d]
     total = np.zeros((d + ones, d + ones))
     for part in blocks(len(columns), max(min(4096, len(columns) / 8), 50_000 / max(d, 1))):
         add_gram(total[:d, :d], columns[part] * np.sqrt(weights[part, None]))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from regviz.engine.arrays import Floats, blocks
 from regviz.engine.kernels.grid import log_loss_grid
 from regviz.engine.kernels.log_loss import row_losses
-from regviz.engine.logistic import maximum_likelihood
+from regviz.engine.logistic import maximum_likelihood, weighted_gram
 from regviz.engine.parallel import side_by_side
 from regviz.engine.penalties import Penalty
 from regviz.errors import Progress
@@ -106,7 +106,7 @@ class LogisticSlice(Slice):
         if x.tobytes() not in self._known:
             misses, weights = np.empty((2, count))
             total = row_losses(self.offset + self.columns @ x, misses, weights)
-            curvature = np.array([(weights * column) @ self.columns for column in self.columns.T])
+            curvature = weighted_gram(self.columns, weights)
             self._known[x.tobytes()] = total / count, misses @ self.columns / -count, curvature / count
         return self._known[x.tobytes()]
 
@@ -130,6 +130,10 @@ class LogisticSlice(Slice):
         parts = blocks(count, GRID_ROWS)
         values = np.sum(side_by_side([partial(share, rows) for rows in parts], len(parts) > 1), axis=0)
         return values[0] if ys is None else values
+
+    def turned(self, origin: Floats, axes: Floats) -> "LogisticSlice":
+        """The same loss as a function of u, where x = origin + axes·u."""
+        return LogisticSlice(self.offset + self.columns @ origin, (axes.T @ self.columns.T).T, np.zeros(2))
 
     def minimum(self) -> Floats | None:
         return maximum_likelihood(self.columns, self.offset, self.origin)

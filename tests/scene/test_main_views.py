@@ -81,7 +81,7 @@ def test_two_class_contours_are_those_of_the_log_loss():
 
     assert gap(touch.contour, touch.point) < 1e-6
     assert [log_loss(point) for point in touch.contour] == pytest.approx(
-        [log_loss(touch.point)] * len(touch.contour), rel=5e-3
+        [log_loss(touch.point)] * len(touch.contour), rel=1e-3
     )
     xs, values = frame.parts["coefficient"].loss.T
     assert values == pytest.approx([log_loss((touch.point[0], x)) for x in xs])

@@ -9,6 +9,7 @@ from regviz.engine.kernels.compiling import kernel
 
 # A block of rows stays in the cache between passes, and a product of this many numbers up to 2 stays finite.
 ROWS = 960
+DOUBLINGS = 1 / math.log(2)
 # The Taylor series of 2^x, from its highest power down. It is exact to a float's last digit for |x| ≤ ½.
 SERIES = tuple(math.log(2) ** power / math.factorial(power) for power in range(13, -1, -1))
 
@@ -16,7 +17,7 @@ SERIES = tuple(math.log(2) ** power / math.factorial(power) for power in range(1
 @kernel
 def exponential(x: float) -> float:
     """exp(x), for x ≤ 709. A call of the C library's exp would keep a loop from vectorising."""
-    exponent = -1023.0 if x < -709.0 else x / math.log(2)
+    exponent = -1023.0 if x < -709.0 else x * DOUBLINGS
     whole, series = np.rint(exponent), 0.0
     for power in range(len(SERIES)):
         series = series * (exponent - whole) + SERIES[power]

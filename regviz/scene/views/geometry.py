@@ -1,13 +1,17 @@
 """Geometry: the loss's contours over two coefficients, each penalty's ball, and where they touch."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from regviz.engine.geometry import Ellipses, GridContours, ball
+from regviz.engine.contours import GridContours
+from regviz.engine.geometry import Ellipses, ball
+from regviz.engine.parallel import side_by_side
 from regviz.engine.penalties import LASSO, RIDGE, Penalty
+from regviz.engine.slices import GRID_ROWS, LogisticSlice
 from regviz.engine.solver import Solution, Trace
-from regviz.errors import InputError
+from regviz.errors import InputError, Progress
 from regviz.scene.memo import remembered
 from regviz.scene.model import Model, Span, survey
 from regviz.scene.sources import Sandbox
@@ -85,7 +89,9 @@ def build(state: State) -> Geometry:
     box = frame_box(state.model, state.pair)
     whole = len(state.model.names) == 2 and state.problem.loss == "squared"
     groups = [state.penalties] if whole else [(state.penalty,), (state.comparison,)]
-    panes = tuple(_pane(state, penalties, box, whole) for penalties in groups)
+    reads_many_rows = state.problem.loss == "logistic" and state.problem.n_rows >= GRID_ROWS
+    jobs = [partial(_pane, state, penalties, box, whole) for penalties in groups]
+    panes = tuple(side_by_side(jobs, reads_many_rows))
     first, second = (state.model.names[j] for j in state.pair)
     return Geometry((first, second), box, panes, not whole, _caption(state, panes[0], whole))
 
@@ -123,15 +129,14 @@ def _landscape(
     loss = model.problem.slice(fit.w, fit.b, pair)
     width = float(np.ptp(box, axis=0).max())
     contours: Ellipses | GridContours
-    if loss.quadratic:
-        contours, spacing = Ellipses(loss, FAR * width), width / 19
+    if isinstance(loss, LogisticSlice):
+        contours, spacing = GridContours(loss, fit.w[list(pair)], 3 * width), 0.03 * width**0.5
     else:
-        contours = GridContours(loss, fit.w[list(pair)], 2.5 * width)
-        spacing = 0.03 * width**0.5
+        contours, spacing = Ellipses(loss, FAR * width), width / 19
     return contours, Landscape(contours.rings(spacing * RINGS), contours.centre, contours.valley)
 
 
-def _pane(state: State, penalties: tuple[Penalty, ...], box: np.ndarray, whole: bool) -> Pane:
+def _pane(state: State, penalties: tuple[Penalty, ...], box: np.ndarray, whole: bool, _: Progress) -> Pane:
     if whole:
         contours, landscape = _whole_landscape(state.model)
     else:

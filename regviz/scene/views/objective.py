@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.engine.geometry import GRID_STEPS
 from regviz.engine.slices import Slice
 from regviz.engine.teaching.objective import Relief
 from regviz.errors import InputError
@@ -13,6 +12,8 @@ from regviz.scene.views.geometry import frame_box
 from regviz.scene.words import number
 
 RINGS = 10
+# The grid is finest around the fit, where the contours are smallest.
+STEPS = np.sinh(np.linspace(-4, 4, 49)) / np.sinh(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ def current_plane(state: State) -> Plane:
 
 def build(state: State) -> Objective:
     plane = current_plane(state)
-    offsets = 2.5 * plane.width * np.concatenate([-GRID_STEPS[:0:-1], GRID_STEPS])
+    offsets = 2.5 * plane.width * STEPS
     relief = Relief(plane.loss, state.penalty, state.lam, plane.point, plane.point[:, None] + offsets, plane.width)
     rings = [relief.below(plane.ring_height(k)) for k in range(1, RINGS + 1)]
     return Objective(plane, rings, plane.loss.minimum(), describe(state, plane))
