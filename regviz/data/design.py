@@ -92,6 +92,8 @@ def build_design(table: Table, selection: Selection) -> Design:
     if table.rows < 2:
         raise InputError(f"{table.name} has only one row of data, and a fit needs at least two.")
     target = table.column(default_target(table) if selection.target is None else selection.target)
+    if target.left_out == "time":
+        raise InputError(f"{quoted(target.name)} holds times; if they are durations, set its kind to number.")
     if target.kind not in ("number", "category"):
         kind = {"date": "holds dates", "text": "is free text", "empty": "is empty"}[target.kind]
         raise InputError(f"{quoted(target.name)} {kind}, so it can't be the target.")

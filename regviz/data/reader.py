@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from regviz.data.options import KINDS, ReadOptions
 from regviz.data.reading.columns import make_columns
 from regviz.data.reading.delimited import text_grid, unwrapped
+from regviz.data.reading.durations import read_durations
 from regviz.data.reading.frames import parquet_body
 from regviz.data.reading.header import find_header, unique_names
 from regviz.data.reading.rows import read_body
@@ -67,6 +68,7 @@ def read_table(
         del grid  # a large file's text goes before its columns are made
     if not len(body.lines):
         raise InputError(f"{name} has no rows of data.")
+    read_durations(body, options, like)
     columns, decimal, marks = make_columns(body, name, options, separator, known, stage(0.85, 1.0))
     if not columns:
         raise InputError(f"{name} is empty.")

@@ -100,6 +100,11 @@ def category_left_out(name: str, levels: Sequence[str], filled: int, missing: in
     return None
 
 
+def date_left_out(levels: Sequence[str]) -> str:
+    """A bare 1:23:45 may be a time of day or a duration."""
+    return "time" if re.match(r"-?\d+:", levels[0]) else "date"
+
+
 def text_left_out(name: str, levels: Sequence[str], filled: int) -> str:
     codes = len(levels) == filled and not any(" " in level for level in levels[:200])
     return "ID" if codes or _ID_NAME.search(name) else "free text"

@@ -104,3 +104,10 @@ def test_the_average_case_gets_a_prediction_but_a_total_does_not(new_rows):
     cases = "case,area,rate,g\nsmall,10,4,a\nlarge,30,6,a\nmiddle,20,5,a\n"
     assert new_rows(cases + "average,20,5,a\n").X[:, 0].tolist() == [10, 30, 20, 20]
     assert new_rows(cases + "Total,60,15,\n").X[:, 0].tolist() == [10, 30, 20]
+
+
+def test_short_durations_are_durations_if_the_fitted_ones_were(encode):
+    fitted = ["26:10:00", "1:23:45", "9:00:00"]
+    assert encode(fitted, ["1:00:30"]) == [{"g": 3630}]
+    with pytest.raises(InputError, match="“h:mm:ss” in the fit"):
+        encode(fitted, ["1:30"])

@@ -177,5 +177,5 @@ def _word_column(body: Body, index: int, name: str, kind: Kind, chosen: bool, kn
     if kind == "category":
         left_out = None if chosen and len(levels) > 1 else roles.category_left_out(name, levels, filled, missing)
     else:
-        left_out = "date" if kind == "date" else roles.text_left_out(name, levels, filled)
+        left_out = roles.date_left_out(levels) if kind == "date" else roles.text_left_out(name, levels, filled)
     return Column(name, kind, missing, left_out=left_out, codes=codes, levels=levels)
