@@ -4,6 +4,7 @@ import csv
 from importlib.resources import files
 
 import numpy as np
+import xlsxwriter
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Lasso
 from sklearn.pipeline import make_pipeline
@@ -20,6 +21,15 @@ def numbers_of(name):
     """X and y of an example that holds only numbers, with its target last."""
     table = np.loadtxt(example(name), delimiter=",", skiprows=1)
     return table[:, :-1], table[:, -1]
+
+
+def write_workbook(path, **sheets):
+    with xlsxwriter.Workbook(path) as book:
+        for title, columns in sheets.items():
+            sheet = book.add_worksheet(title)
+            for index, (name, cells) in enumerate(columns.items()):
+                sheet.write_column(0, index, [name, *cells])
+    return path
 
 
 def write_table(path, columns, **dialect):

@@ -75,6 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, text in OUTPUTS.items():
         files.add_argument(f"--{name}", dest=name, type=Path, metavar="OUT", help=text)
     files.add_argument("--predict", metavar="NEW", help="another file with the same columns, for --predictions")
+    files.add_argument("--predict-sheet", metavar="NAME", help="the sheet of NEW, if several have those columns")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -104,6 +105,8 @@ def _outputs(arguments: argparse.Namespace) -> dict[str, Path]:
         raise InputError("Each file to write needs a name of its own.")
     if arguments.predict and "predictions" not in outputs:
         raise InputError("--predict needs --predictions, the file to write to.")
+    if arguments.predict_sheet is not None and not arguments.predict:
+        raise InputError("--predict-sheet needs --predict, the workbook to predict for.")
     if "script" in outputs and "clean-table" not in outputs:
         raise InputError("--script needs --clean-table, the file that the script will read.")
     if "script" in outputs and outputs["script"].suffix.lower() not in LANGUAGES:
@@ -138,7 +141,7 @@ def _write(state: State, outputs: dict[str, Path], arguments: argparse.Namespace
     inputs = [arguments.file, arguments.predict, data.source.path if isinstance(data, TableData) else None]
     makers = dict(SHEETS)
     if arguments.predict:
-        new = read_new_rows(state.model, Source.from_path(arguments.predict))
+        new = read_new_rows(state.model, Source.from_path(arguments.predict), sheet=arguments.predict_sheet)
         makers["predictions"] = lambda fitted, progress: new_prediction_sheet(fitted, new)
         notes += [f"{new.table.name}: {note}" for note in new.notes]
     sheets = {path: makers[name](state, ignore_progress) for name, path in outputs.items() if name in makers}

@@ -29,6 +29,7 @@ from tests.tables import (
     sklearn_lasso,
     survey_columns,
     write_table,
+    write_workbook,
 )
 
 EXPECTED = json.loads((Path(__file__).parents[1] / "expected.json").read_text())
@@ -237,3 +238,23 @@ def test_a_gap_in_a_new_files_category_gets_the_training_mean(tmp_path):
     new.write_text("name,zone\nu,B\nv,NA\n")
     assert main(["fit", str(old), "--lambda", "0", "--predict", str(new), "--predictions", str(out)]) == 0
     assert pl.read_csv(out)["predicted"].to_list() == pytest.approx([10, 9])
+
+
+def test_the_sheet_with_the_fits_columns_is_found_or_chosen(tmp_path, capsys):
+    old, new, out = (tmp_path / name for name in ("old.csv", "new.xlsx", "out.csv"))
+    old.write_text("a,b,y\n1,0,1\n2,1,12\n4,0,4\n3,2,23\n")
+    words = ["fit", str(old), "--lambda", "0", "--predict", str(new), "--predictions", str(out)]
+    others = {"Log": {"when": range(50), "what": range(50)}, "Empty": {}, "Part": {"a": [1, 5]}}
+
+    write_workbook(new, **others, May={"b": [1, 3], "a": [5, 2]})
+    assert main(words) == 0 and "Read the sheet “May”" in capsys.readouterr().out
+    assert pl.read_csv(out)["predicted"].to_list() == pytest.approx([15, 32])
+
+    write_workbook(new, **others, May={"b": [1], "a": [5]}, June={"a": [7], "b": [4]})
+    assert main(words) == 2 and "“May”, “June”. Choose one with --predict-sheet" in capsys.readouterr().err
+    assert main([*words, "--predict-sheet", "June"]) == 0
+    assert pl.read_csv(out)["predicted"].to_list() == pytest.approx([47])
+    assert main([*words, "--predict-sheet", "July"]) == 2 and "no sheet “July”" in capsys.readouterr().err
+
+    write_workbook(new, **others)
+    assert main(words) == 2 and "lacks 1 column of the fit: “b”" in capsys.readouterr().err

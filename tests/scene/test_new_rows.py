@@ -111,3 +111,27 @@ def test_short_durations_are_durations_if_the_fitted_ones_were(encode):
     assert encode(fitted, ["1:00:30"]) == [{"g": 3630}]
     with pytest.raises(InputError, match="“h:mm:ss” in the fit"):
         encode(fitted, ["1:30"])
+
+
+CITIES = ["New York", "York", "Portland, OR", "Rio de Janeiro", "San José"]
+
+
+def model_of_cities(name):
+    rows = "".join(f"{CITIES[k % 5]};{k * 5 % 23}\n" for k in range(40))
+    source = Source.from_bytes(f"{name};y\n{rows}".encode(), "fit.csv")
+    return build_model(Scene().with_data(TableData(source, ReadOptions(), Selection("y"))))
+
+
+@pytest.mark.parametrize("name", ["city", "home city"])
+@pytest.mark.parametrize("cell", ["{}", '"{}"', "x;{}"])
+@pytest.mark.parametrize("new", [CITIES, ["New York"], ["New York", "San José"] * 9, ["Portland, OR"] * 3])
+def test_a_lone_category_of_phrases(name, cell, new):
+    model = model_of_cities(name)
+    text = "\n".join(map(cell.format, [name, *new]))
+    X = read_new_rows(model, Source.from_bytes(text.encode(), "new.csv")).X
+    assert X.tolist() == [[float(each == f"{name}={city}") for each in model.names] for city in new]
+
+
+def test_an_unseen_phrase_is_not_taken_for_its_last_word():
+    with pytest.raises(InputError, match="Old York"):
+        read_new_rows(model_of_cities("city"), Source.from_bytes(b"city\nOld York\n", "new.csv"))

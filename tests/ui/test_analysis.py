@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLabel
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel
 
 import regviz
 from regviz.ui.drawing.lambda_line import log_span, position_of
@@ -25,6 +25,7 @@ from tests.tables import (
     sklearn_lasso,
     survey_columns,
     write_table,
+    write_workbook,
 )
 from tests.ui.driving import LEFT, change, choose, drag_on_plot, layout_faults, press
 
@@ -220,6 +221,24 @@ def test_exports_hold_the_fit_on_screen(survey, export, tmp_path):
             before = path.read_bytes()
             assert export(survey, title, path, new).read_bytes() == before
             assert "the data came from" in survey.banner.message.text()
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+def test_the_sheet_to_predict_for_is_asked_about(survey, export, tmp_path, monkeypatch, accepted):
+    change(survey, lam=0.25, data__only=("a", "b"))
+    new = write_workbook(tmp_path / "new.xlsx", May={"a": [1], "b": [2]}, Notes={"a": [1]}, June={"a": [3], "b": [4]})
+    offered = []
+
+    def choose_june(parent, title, prompt, sheets, editable):
+        offered.append(sheets)
+        return "June", accepted
+
+    monkeypatch.setattr(QInputDialog, "getItem", choose_june)
+    out = export(survey, "Predict for a new file…", tmp_path / "out.csv", new)
+    assert (offered, out.exists()) == ([["May", "June"]], accepted)
+    if accepted:
+        witness = sklearn_lasso(matrix(survey_columns(), ("a", "b")), survey_columns()["y"], 0.25)
+        assert_allclose(floats(read_csv(out)["predicted"]), witness.predict([[3, 4]]))
 
 
 @pytest.fixture

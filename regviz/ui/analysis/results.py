@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
+from regviz.data.options import Question
 from regviz.data.source import Source
 from regviz.data.table import counted
 from regviz.scene.frame import Frame
@@ -80,18 +81,31 @@ def predict_new_file(window: "MainWindow") -> None:
         return
     inputs = window.opener.inputs
 
-    def job(ticket: Ticket) -> None:
+    def predict(sheet: str | None = None) -> None:
+        window.session.exporting.enqueue(partial(job, sheet), f"Predicting for {file.name}")
+
+    def ask_for_sheet(sheets: list[str]) -> None:
+        prompt = "Several sheets have the fit’s columns. Predict for:"
+        sheet, chosen = QInputDialog.getItem(window, "Choose a sheet", prompt, sheets, editable=False)
+        if chosen:
+            predict(sheet)
+
+    def job(sheet: str | None, ticket: Ticket) -> None:
         from regviz.data.exports import write_csv
         from regviz.scene.new_rows import read_new_rows
         from regviz.scene.results import new_prediction_sheet
 
-        new = read_new_rows(frame.model, Source.from_path(file), ticket.progress)
+        try:
+            new = read_new_rows(frame.model, Source.from_path(file), ticket.progress, sheet)
+        except Question as question:
+            ticket.post(ask_for_sheet, [label for label, _ in question.answers])
+            return
         write_csv(path, new_prediction_sheet(frame, new), inputs)
         news = f"Saved {counted(new.table.rows, 'prediction')} in {path.name}."
         # Notes need reading, and the banner stays until it is dismissed.
         ticket.post(window.banner.tell if new.notes else window.say, " ".join([news, *new.notes[:4]]))
 
-    window.session.exporting.enqueue(job, f"Predicting for {file.name}")
+    predict()
 
 
 def copy_as_code(window: "MainWindow", language: str) -> None:
