@@ -137,6 +137,21 @@ def test_the_main_sheet_is_found_among_long_small_and_hidden_ones(read, cut, cap
     assert capfd.readouterr().err == ""
 
 
+def test_sheets_that_state_a_like_size_are_not_read(read, workbook, cut, monkeypatch):
+    content, started, pieces = cut(workbook(Notes=[["Read me"]], A=ROWS, B=ROWS, C=ROWS)), [], cutting.Cutter.pieces
+    monkeypatch.setattr(cutting.Cutter, "pieces", lambda self, sheet: started.append(sheet) or pieces(self, sheet))
+    assert read(content).notes == ("Read the sheet “A”; the workbook also has “Notes”, “B”, “C”.",)
+    assert started == ["A"]
+
+
+@pytest.mark.parametrize("stated", [b"", b'<dimension ref="A1"/>', b'<dimension ref="A1:C2"/>'])
+def test_a_sheet_that_understates_its_size_is_measured(workbook, cut, stated):
+    content = cut(workbook(Few=ROWS[:60], Data=ROWS))
+    content, shares = rewritten(content, lambda xml: re.sub(rb"<dimension.*?>", stated, xml), sheet=2), []
+    assert read_table(Source.from_bytes(content, "a.xlsx"), progress=shares.append).reading.sheet == "Data"
+    assert shares == sorted(shares)
+
+
 def test_empty_margins_do_not_make_a_sheet_the_main_one(read, workbook, cut):
     shifted, listing = [*[[]] * 400, *([None, None, *row] for row in ROWS)], [[None, 1]] * 2000
     content = workbook(List=listing, Data=ROWS[:120], Shifted=shifted)

@@ -4,6 +4,7 @@ fastexcel reads a sheet in one go, on one core. Pieces use several, give true pr
 """
 
 import io
+import math
 import re
 import zipfile
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from functools import cached_property
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from regviz.data.reading.workbooks.markup import Layout, without_errors
+from regviz.data.reading.workbooks.markup import Layout, column_number, most_values, stated_corner, without_errors
 from regviz.data.reading.workbooks.parts import Part, sheet_parts
 from regviz.data.reading.workbooks.unpacking import packed, unpacked
 
@@ -23,6 +24,8 @@ PIECE_ROWS = 100
 """At the least, since a piece has a cost for each column."""
 TIMES_SHARED = 3
 """A piece is at least so many times the size of the shared parts, which are read again for each."""
+MOST_CELL_BYTES = 200
+"""A sheet with more XML for each cell that it claims is not taken at its word."""
 TOP_LEFT = "The row above"
 _ROW_ABOVE = b'<row r="%d"><c r="A%d" t="inlineStr"><is><t>' + TOP_LEFT.encode() + b"</t></is></c></row>"
 _BEFORE_ROWS = re.compile(rb'(.*?<sheetData>)\s*<row [^>]*?\br="', re.DOTALL)
@@ -41,10 +44,11 @@ class Piece(NamedTuple):
 
 
 class LongSheet(NamedTuple):
-    """`opening` is its XML before the first row."""
+    """`opening` is its XML before the first row. It has cells, unless `most_cells` is infinite."""
 
     opening: bytes
     piece_bytes: int
+    most_cells: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,4 +121,9 @@ def _long_sheet(content: bytes, part: Part) -> LongSheet | None:
         shared = sum(entry.file_size for entry in archive.infolist() if _SHARED.fullmatch(entry.filename))
     piece_bytes = max(PIECE_BYTES, PIECE_ROWS * len(head) // (1 + head.count(b"</row>")), TIMES_SHARED * shared)
     opening = _BEFORE_ROWS.match(head)
-    return LongSheet(opening[1], piece_bytes) if opening and part.size > piece_bytes else None
+    if not opening or part.size <= piece_bytes:
+        return None
+    column, row = stated_corner(opening[1])
+    cells = column_number(column) * row
+    credible = part.size <= cells * MOST_CELL_BYTES and most_values(head[opening.end() :])
+    return LongSheet(opening[1], piece_bytes, cells if credible else math.inf)

@@ -11,6 +11,7 @@ import polars as pl
 from regviz.data.reading.blocks import holds
 
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
+_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 _PREFIX = rb"(?:\w+:)?"
 _HIDDEN_ROW_WITH_A_VALUE = re.compile(
     rb'hidden="(?:1|true)"[^<>]*>\s*<%bc\b(?:[^<]*<(?!/%brow>))+?%b(?:v>[^<]|is>)' % (_PREFIX, _PREFIX, _PREFIX)
@@ -58,6 +59,12 @@ class Layout:
 def column_number(letters: bytes) -> int:
     """A is 1, and AA is 27."""
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def stated_corner(head: bytes) -> tuple[bytes, int]:
+    """The last column and row, by the sheet's own account. That counts cells that are only formatted."""
+    corner = _DIMENSION.search(head)
+    return (corner[1], int(corner[2])) if corner else (b"A", 1)
 
 
 def without_errors(xml: bytes) -> bytes:

@@ -14,7 +14,7 @@ from regviz.data.reading.signatures import ZIP
 from regviz.data.reading.workbooks.cutting import Cutter
 from regviz.data.reading.workbooks.grid import SheetGrid
 from regviz.data.reading.workbooks.loading import Block
-from regviz.data.reading.workbooks.markup import column_number
+from regviz.data.reading.workbooks.markup import column_number, stated_corner
 from regviz.data.reading.workbooks.parts import XML_CELL_BYTES
 from regviz.data.reading.workbooks.sheets import Sheet, damage_reported, read_sheet
 from regviz.data.source import PIECE_BYTES
@@ -67,9 +67,8 @@ def _checked_cells(content: bytes, name: str) -> int:
         for part in archive.namelist():
             if part.startswith("xl/worksheets/") and part.endswith(".xml"):
                 with archive.open(part) as stream:
-                    corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', stream.read(4096))
-                column, row = (corner[1], int(corner[2])) if corner else (b"A", 1)
-                if column_number(column) * row > MAX_CELLS:  # The stated size counts cells that are only formatted.
+                    column, row = stated_corner(stream.read(4096))
+                if column_number(column) * row > MAX_CELLS:
                     column, row = _filled_corner(archive, part)
                 if (cells := max(cells, column_number(column) * row)) > MAX_CELLS:
                     cell = f"{column.decode()}{row}"

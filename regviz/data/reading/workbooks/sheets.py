@@ -1,8 +1,10 @@
 """Choosing a workbook's sheet, and reading it whole or in pieces."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
 import fastexcel
@@ -14,7 +16,7 @@ from regviz.data.reading.workbooks.loading import Block, extent, piece_of_sheet,
 from regviz.data.reading.workbooks.markup import Layout, Merge
 from regviz.data.reading.workbooks.parts import XML_CELL_BYTES
 from regviz.data.table import counted, listed, quoted
-from regviz.engine.progress import part_of
+from regviz.engine.progress import portion
 from regviz.errors import Cancelled, InputError, Progress, ignore_progress
 
 Result = TypeVar("Result")
@@ -51,7 +53,7 @@ def read_sheet(
         sheets, notes = tuple(book.sheet_names), list[str]()
         if sheet is not None and sheet not in sheets:
             raise InputError(f"{name} has no sheet {quoted(sheet)}. Its sheets are {listed(list(sheets), 12)}.")
-        candidates = [each for each in sheets if each in cutter.parts] or sheets
+        candidates, stages = [each for each in sheets if each in cutter.parts] or sheets, _stages(cutter, progress)
 
         def whole(load: Callable[[fastexcel.ExcelReader, str], Result], sheet: str) -> Result:
             try:
@@ -64,7 +66,7 @@ def read_sheet(
         @cache
         def read(sheet: str) -> tuple[list[Block], Layout]:
             if sheet in cutter.long:
-                return _in_pieces(cutter, sheet, part_of(progress, [*cutter.long].index(sheet), len(cutter.long)))
+                return _in_pieces(cutter, sheet, next(stages))
             return whole(whole_sheet, sheet), cutter.layout(sheet)
 
         def measure(sheet: str) -> tuple[int, ...]:
@@ -78,6 +80,13 @@ def read_sheet(
     yield Sheet(sheet, layout.merges, sheets, notes)
 
 
+def _stages(cutter: Cutter, progress: Progress) -> Iterator[Progress]:
+    """One for each long sheet that gets read. Most of the bar goes to as many as are likely to be."""
+    likely = max(1, sum(math.isinf(each.most_cells) for each in cutter.long.values()))
+    marks = list(accumulate((1 if index < likely else 0.01 for index in range(len(cutter.long))), initial=0.0))
+    return (portion(progress, start / marks[-1], end / marks[-1]) for start, end in pairwise(marks))
+
+
 def _in_pieces(cutter: Cutter, sheet: str, progress: Progress) -> tuple[list[Block], Layout]:
     def read(piece: Piece) -> tuple[list[Block], Piece]:
         return piece_of_sheet(cutter, sheet, piece), piece
@@ -89,7 +98,7 @@ def _in_pieces(cutter: Cutter, sheet: str, progress: Progress) -> tuple[list[Blo
         blocks += found
         layout.add(piece.rows)
         done += len(piece.rows)
-        progress(done / cutter.parts[sheet].size)
+        progress(min(done / cutter.parts[sheet].size, 1.0))
     return blocks, layout
 
 
@@ -101,19 +110,31 @@ def _visible_shape(book: fastexcel.ExcelReader, sheet: str) -> tuple[int, int]:
 def _main_sheet(
     cutter: Cutter, sheets: Sequence[str], measure: Callable[[str], tuple[int, ...]], notes: list[str]
 ) -> str:
-    """The first visible sheet that is not far smaller than the largest, as a page of notes would be."""
-    areas, unreadable = {}, []
-    for sheet in sheets:
+    """The first visible sheet that is not far smaller than the largest, as a page of notes would be.
+
+    A long sheet is measured only if its stated size leaves the matter open.
+    """
+    unreadable = []
+
+    @cache
+    def area(sheet: str) -> float:
         try:
             height, width = measure(sheet)
-            areas[sheet] = height * width / (1 if width > 1 else 10)
         except (fastexcel.FastExcelError, ValueError):
-            # Outside xlsx, where charts aren't known beforehand, this is taken for one.
-            areas[sheet] = cutter.parts[sheet].size / XML_CELL_BYTES if sheet in cutter.parts else 0
             unreadable.append(sheet)
-    chosen = next(name for name, area in areas.items() if area >= max(areas.values()) / 2)
+            # Outside xlsx, where charts aren't known beforehand, this is taken for one.
+            return cutter.parts[sheet].size / XML_CELL_BYTES if sheet in cutter.parts else 0
+        return height * width / (1 if width > 1 else 10)
+
+    def exceeds(sheet: str, cells: float) -> bool:
+        return (sheet not in cutter.long or cutter.long[sheet].most_cells > cells) and area(sheet) > cells
+
+    def has_cells(sheet: str) -> bool:
+        return (sheet in cutter.long and math.isfinite(cutter.long[sheet].most_cells)) or area(sheet) > 0
+
+    chosen = next(sheet for sheet in sheets if not any(exceeds(other, 2 * area(sheet)) for other in sheets))
     if chosen in unreadable:
         raise InputError(f"The sheet {quoted(chosen)} can't be read; save it as CSV, or choose another sheet.")
-    if others := [name for name, area in areas.items() if area and name != chosen]:
+    if others := [sheet for sheet in sheets if sheet != chosen and has_cells(sheet)]:
         notes.append(f"Read the sheet {quoted(chosen)}; the workbook also has {listed(others)}.")
     return chosen
