@@ -76,7 +76,9 @@ def piece_of_sheet(cutter: Cutter, sheet: str, piece: Piece) -> list[Block]:
         if _tells_all(numbers, others, piece):
             texts = _flat(map(_spelled, others))
         else:
-            wordy, texts = np.arange(frame.width), _flat(load(dtypes="string").to_polars())
+            whole = np.isfinite(numbers).all(axis=1)  # Spelling a number takes over half as long as loading it.
+            loaded = load(dtypes="string", use_columns=lambda column: not whole[column.index])
+            wordy, texts = np.flatnonzero(~whole), _flat(loaded.to_polars())
     if frame.columns[0] != TOP_LEFT or not all(name.startswith("__UNNAMED__") for name in frame.columns[1:]):
         raise ValueError("The sheet's rows are out of order.")
     block = _block(piece.top, 0, numbers, wordy, texts)
