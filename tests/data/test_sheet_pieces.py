@@ -31,13 +31,14 @@ CELLS = (
 )
 
 
-@pytest.fixture
-def cut(monkeypatch):
+@pytest.fixture(params=[10**6, 100], ids=["few strings", "many strings"])
+def cut(monkeypatch, request):
     """Call it to have sheets cut every few rows from then on."""
 
     def cut(content):
         for name, value in {"HEAD_BYTES": 1500, "PIECE_BYTES": 1500, "PIECE_ROWS": 0, "TIMES_SHARED": 0}.items():
             monkeypatch.setattr(cutting, name, value)
+        monkeypatch.setattr(cutting, "FEW_STRINGS_BYTES", request.param)
         cutter = cutting.Cutter.of(content, None)
         assert any(len(list(cutter.pieces(sheet))) > 2 for sheet in cutter.long)
         return content
@@ -45,11 +46,13 @@ def cut(monkeypatch):
     return cut
 
 
-def rewritten(content, change, sheet=1):
+def rewritten(content, change, sheet=1, part=None):
     stream = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as new:
         for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if name.endswith(f"/sheet{sheet}.xml") else old.read(name))
+            new.writestr(
+                name, change(old.read(name)) if name.endswith(part or f"/sheet{sheet}.xml") else old.read(name)
+            )
     return stream.getvalue()
 
 
@@ -99,6 +102,36 @@ def test_rarely_written_cells_are_as_in_the_whole_sheet(cell, workbook, cut):
     whole = everything_in(content)
     assert whole[150][0][0][:3] in cell.decode()
     assert everything_in(cut(content)) == whole
+
+
+NAMED = [["name", "y"], *([f"Name {row}", row % 7] for row in range(300))]
+
+
+@pytest.mark.parametrize(
+    ("string", "text"),
+    [
+        (b"<si/>", ""),
+        (b"<si><t/></si>", ""),
+        (b"<si><t>007</t></si>\n", "007"),
+        (b"<si><r><t>R&amp;</t></r><r><rPr><b/></rPr><t>D</t></r></si>", "R&D"),
+        (b'<si><t>north</t><rPh sb="0" eb="1"><t>kita</t></rPh></si>', "north"),
+        (b"<si><t><![CDATA[<size>]]></t></si>", "<size>"),
+    ],
+)
+def test_each_shared_string_finds_its_cell(workbook, cut, string, text):
+    def respell(xml):
+        return re.sub(rb"<si><t>Name \d*9</t></si>", string, xml)
+
+    content = rewritten(workbook(Notes=[["Read me"]], Data=NAMED), respell, part="sharedStrings.xml")
+    content = rewritten(content, lambda xml: re.sub(rb'<c (r="A\d*5") t="s">', rb'<c t="s" \1 s="0">', xml), sheet=2)
+    names = [row[0] for row, _ in everything_in(cut(content)).values()]
+    assert names == [text if name.endswith("9") else name for name, _ in NAMED]
+
+
+def test_a_missing_shared_string_is_damage(read, workbook, cut):
+    content = rewritten(workbook(Data=NAMED), lambda xml: xml.replace(b't="s"><v>200<', b't="s"><v>900<'))
+    with pytest.raises(InputError, match="damaged"):
+        read(cut(content))
 
 
 def test_a_level_named_none_among_numbers_survives(read, cells, workbook, cut):
@@ -245,8 +278,10 @@ def test_progress_follows_the_pieces_and_cancel_ends_every_thread(workbook, cut)
     assert set(threading.enumerate()) <= threads
 
 
-def test_pieces_cross_from_a_second_process(read, cells, workbook, monkeypatch):
+@pytest.mark.parametrize("strings_bytes", [10**6, 100])
+def test_pieces_cross_from_a_second_process(read, cells, workbook, monkeypatch, strings_bytes):
     content = workbook(Data=[*ROWS, *ROWS[1:] * 9])
+    monkeypatch.setattr(cutting, "FEW_STRINGS_BYTES", strings_bytes)
     whole = cells(read(content))
     monkeypatch.setattr(cutting, "PIECE_BYTES", 1500)
     monkeypatch.setattr(opening, "PIECE_BYTES", 1500)

@@ -10,10 +10,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from regviz.data.reading.blocks import in_blocks, without_repeats
+from regviz.data.reading.blocks import in_blocks, in_parallel, without_repeats
 from regviz.data.reading.workbooks.cutting import TOP_LEFT, Cutter, Piece
 from regviz.data.reading.workbooks.markup import has_written_dates, most_values
-from regviz.errors import ignore_progress
+from regviz.data.reading.workbooks.strings import LAST, without_marks
+from regviz.errors import Progress, ignore_progress
 
 _AS_FASTEXCEL_SPELLS = "%Y-%m-%d %H:%M:%S%.f"
 Load = Callable[..., fastexcel.ExcelSheet]
@@ -47,19 +48,37 @@ def extent(blocks: list[Block]) -> tuple[range, range]:
     return range(blocks[0].top, blocks[-1].bottom), range(min(block.left for block in blocks), right)
 
 
-def whole_sheet(book: fastexcel.ExcelReader, sheet: str) -> list[Block]:
+def shared_strings(cutter: Cutter, progress: Progress) -> pl.Series:
+    """Those that are read apart from the sheets, if any are."""
+
+    def load(listing: tuple[bytes, str]) -> pl.Series:
+        workbook, sheet = listing
+        loaded = fastexcel.read_excel(workbook).load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string")
+        strings = loaded.to_polars().to_series()
+        if strings[-1] != LAST:
+            raise ValueError("The shared strings were miscounted.")
+        return strings[:-1]
+
+    found = []
+    for strings in in_parallel(load, cutter.string_lists()):
+        progress(0.0)
+        found.append(strings)
+    return _flat(found)
+
+
+def whole_sheet(strings: pl.Series, book: fastexcel.ExcelReader, sheet: str) -> list[Block]:
     numbers, texts, left = _cell_by_cell(partial(book.load_sheet, sheet, header_row=None, skip_rows=0))
 
     def block(rows: slice) -> Block:
-        return _block(rows.start, left, numbers[:, rows], np.arange(texts.width), _flat(texts[rows]))
+        return _block(rows.start, left, numbers[:, rows], np.arange(texts.width), _flat(texts[rows]), strings)
 
     return [each for each in in_blocks(block, texts.height, max(texts.width, 1), ignore_progress) if each.numbers.size]
 
 
-def piece_of_sheet(cutter: Cutter, sheet: str, piece: Piece) -> list[Block]:
+def piece_of_sheet(strings: pl.Series, cutter: Cutter, sheet: str, piece: Piece) -> list[Block]:
     book = fastexcel.read_excel(cutter.workbook(sheet, piece))
     if not piece.top:
-        return whole_sheet(book, sheet)
+        return whole_sheet(strings, book, sheet)
     load = partial(book.load_sheet, sheet, header_row=0)
     try:
         frame = load(schema_sample_rows=None, dtype_coercion="strict").to_polars()
@@ -76,12 +95,12 @@ def piece_of_sheet(cutter: Cutter, sheet: str, piece: Piece) -> list[Block]:
         if _tells_all(numbers, others, piece):
             texts = _flat(map(_spelled, others))
         else:
-            whole = np.isfinite(numbers).all(axis=1)  # Spelling a number takes over half as long as loading it.
-            loaded = load(dtypes="string", use_columns=lambda column: not whole[column.index])
-            wordy, texts = np.flatnonzero(~whole), _flat(loaded.to_polars())
+            wordy = np.flatnonzero(~np.isfinite(numbers).all(axis=1))
+            wanted = set(wordy.tolist())  # Spelling a number takes over half as long as loading it.
+            texts = _flat(load(dtypes="string", use_columns=lambda column: column.index in wanted).to_polars())
     if frame.columns[0] != TOP_LEFT or not all(name.startswith("__UNNAMED__") for name in frame.columns[1:]):
         raise ValueError("The sheet's rows are out of order.")
-    block = _block(piece.top, 0, numbers, wordy, texts)
+    block = _block(piece.top, 0, numbers, wordy, texts, strings)
     return [block] if block.numbers.size else []
 
 
@@ -112,14 +131,16 @@ def _cell_by_cell(load: Load) -> tuple[NDArray[np.float64], pl.DataFrame, int]:
     return numbers.reshape(texts.shape[::-1]), texts, left
 
 
-def _block(top: int, left: int, numbers: NDArray[np.float64], wordy: NDArray[np.intp], texts: pl.Series) -> Block:
+def _block(
+    top: int, left: int, numbers: NDArray[np.float64], wordy: NDArray[np.intp], texts: pl.Series, strings: pl.Series
+) -> Block:
     """Without empty edges. `texts` are those of the `wordy` columns; where a cell has a number too, that counts."""
     filled, words = np.isfinite(numbers), np.zeros((len(wordy), numbers.shape[1]), np.uint32)
     if words.size:
         if filled[wordy].any():
             texts = texts.set(pl.Series(filled[wordy].ravel()), "")
         texts, index = without_repeats(texts.fill_null("") if texts.has_nulls() else texts)
-        words = index.reshape(words.shape)
+        texts, words = without_marks(texts, strings), index.reshape(words.shape)
         filled[wordy] |= (texts != "").to_numpy()[words]
     columns, rows = _span(np.flatnonzero(filled.any(axis=1))), _span(np.flatnonzero(filled.any(axis=0)))
     kept = (columns.start <= wordy) & (wordy < columns.stop)

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from regviz.data.reading.blocks import holds
+from regviz.data.reading.workbooks.unpacking import regrouped
 
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
 _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
@@ -36,14 +37,9 @@ class Layout:
 
     @classmethod
     def of(cls, blocks: Iterable[bytes]) -> "Layout":
-        layout, held = cls(), list[bytes]()
-        for block in blocks:
-            rows, row_end, rest = block.rpartition(b"row>")
-            if row_end:
-                layout.add(b"".join([*held, rows, row_end]))
-                held.clear()
-            held.append(rest)
-        layout.add(b"".join(held))
+        layout = cls()
+        for rows in regrouped(blocks, b"row>"):
+            layout.add(rows)
         return layout
 
     def add(self, xml: bytes) -> None:

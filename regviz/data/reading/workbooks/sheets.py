@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
@@ -12,7 +12,7 @@ import polars as pl
 
 from regviz.data.reading.blocks import in_parallel
 from regviz.data.reading.workbooks.cutting import Cutter, Piece
-from regviz.data.reading.workbooks.loading import Block, extent, piece_of_sheet, whole_sheet
+from regviz.data.reading.workbooks.loading import Block, extent, piece_of_sheet, shared_strings, whole_sheet
 from regviz.data.reading.workbooks.markup import Layout, Merge
 from regviz.data.reading.workbooks.parts import XML_CELL_BYTES
 from regviz.data.table import counted, listed, quoted
@@ -54,6 +54,7 @@ def read_sheet(
         if sheet is not None and sheet not in sheets:
             raise InputError(f"{name} has no sheet {quoted(sheet)}. Its sheets are {listed(list(sheets), 12)}.")
         candidates, stages = [each for each in sheets if each in cutter.parts] or sheets, _stages(cutter, progress)
+        strings = shared_strings(cutter, progress)
 
         def whole(load: Callable[[fastexcel.ExcelReader, str], Result], sheet: str) -> Result:
             try:
@@ -66,8 +67,8 @@ def read_sheet(
         @cache
         def read(sheet: str) -> tuple[list[Block], Layout]:
             if sheet in cutter.long:
-                return _in_pieces(cutter, sheet, next(stages))
-            return whole(whole_sheet, sheet), cutter.layout(sheet)
+                return _in_pieces(strings, cutter, sheet, next(stages))
+            return whole(partial(whole_sheet, strings), sheet), cutter.layout(sheet)
 
         def measure(sheet: str) -> tuple[int, ...]:
             return tuple(map(len, extent(read(sheet)[0]))) if sheet in cutter.long else whole(_visible_shape, sheet)
@@ -87,9 +88,9 @@ def _stages(cutter: Cutter, progress: Progress) -> Iterator[Progress]:
     return (portion(progress, start / marks[-1], end / marks[-1]) for start, end in pairwise(marks))
 
 
-def _in_pieces(cutter: Cutter, sheet: str, progress: Progress) -> tuple[list[Block], Layout]:
+def _in_pieces(strings: pl.Series, cutter: Cutter, sheet: str, progress: Progress) -> tuple[list[Block], Layout]:
     def read(piece: Piece) -> tuple[list[Block], Piece]:
-        return piece_of_sheet(cutter, sheet, piece), piece
+        return piece_of_sheet(strings, cutter, sheet, piece), piece
 
     blocks, layout, done = list[Block](), Layout(), 0
     for found, piece in in_parallel(read, cutter.pieces(sheet)):
@@ -120,7 +121,7 @@ def _main_sheet(
     def area(sheet: str) -> float:
         try:
             height, width = measure(sheet)
-        except (fastexcel.FastExcelError, ValueError):
+        except (fastexcel.FastExcelError, pl.exceptions.PolarsError, ValueError):
             unreadable.append(sheet)
             # Outside xlsx, where charts aren't known beforehand, this is taken for one.
             return cutter.parts[sheet].size / XML_CELL_BYTES if sheet in cutter.parts else 0

@@ -1,4 +1,4 @@
-"""A sheet's XML out of its archive. zlib-ng inflates it in well under half the time that zipfile takes."""
+"""XML out of an archive and into one. zlib-ng inflates in well under half the time that zipfile takes."""
 
 import io
 import struct
@@ -32,6 +32,18 @@ def unpacked(content: bytes, path: str, sizes: Iterable[int]) -> Iterator[bytes]
             break
     if (size, checksum) != (entry.file_size, entry.CRC):
         raise zipfile.BadZipFile(f"{path} is not as it was saved.")
+
+
+def regrouped(blocks: Iterable[bytes], end: bytes) -> Iterator[bytes]:
+    """The same bytes, cut only after an `end`."""
+    held = list[bytes]()
+    for block in blocks:
+        before, found, rest = block.rpartition(end)
+        if found:
+            yield b"".join([*held, before, found])
+            held.clear()
+        held.append(rest)
+    yield b"".join(held)
 
 
 def packed(parts: dict[str, list[bytes]]) -> bytes:
