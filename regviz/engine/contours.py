@@ -1,23 +1,20 @@
-"""Contours of the log-loss over two coefficients, which have no formula and are traced on a grid."""
+"""Contours that have no formula, such as the log-loss's, and are traced on a grid."""
 
 from typing import Any
 
 import numpy as np
 
 from regviz.engine.arrays import Floats
-from regviz.engine.slices import LogisticSlice
+from regviz.engine.slices import LogisticSlice, Slice
 
-# Nodes along each axis. Multiples of 8 fill the vector registers, which saves a third of the time.
-FINE, COARSE = 96, (24, 48)
-# Each node reads every row, so with more rows than this it pays to interpolate R from a coarse grid.
+# Contours are smallest around the minimum, so the nodes' spacing grows with their distance from it.
+STEPS = np.sinh(np.linspace(-5, 5, 95)) / np.sinh(5)
+# Each node reads every row, so with more rows than this it pays to interpolate log-loss from a coarser grid.
 MANY_ROWS = 1000
-# A coarse grid will do if cubics and quintics agree to this share of the height, which is about a pixel.
+# Its nodes along each axis. Multiples of 8 fill the vector registers, which saves a third of the time.
+COARSE = (24, 48)
+# It will do if cubics and quintics agree to this share of the height, which is about a pixel.
 AGREEMENT = 0.02
-
-
-def nodes_about(middle: Floats, reach: float, count: int) -> Floats:
-    """Each axis's nodes. Contours are smallest around the middle, so the spacing grows with the distance from it."""
-    return middle[:, None] + reach / np.sinh(5) * np.sinh(np.linspace(-5, 5, count))
 
 
 def lagrange_weights(nodes: Floats, at: Floats, count: int) -> Floats:
@@ -30,9 +27,22 @@ def lagrange_weights(nodes: Floats, at: Floats, count: int) -> Floats:
     return weights
 
 
-def _heights(values: Floats, least: float) -> Floats:
-    """√(R − R_min) is nearly a cone, which straight lines between nodes follow far better than a bowl."""
-    return np.sqrt(np.maximum(values - least, 0.0))
+def root_heights(values: Floats, least: float = np.inf) -> Floats:
+    """√(value − least) is nearly a cone, which straight lines between nodes follow far better than a bowl."""
+    return np.sqrt(values - min(least, values.min()))
+
+
+def drawable_grid(loss: Slice, nodes: Floats, xs: Floats, ys: Floats) -> Floats:
+    """`loss.grid(xs, ys)`, as closely as a picture shows. `nodes` span both axes, and are spaced as the loss needs."""
+    for count in COARSE if isinstance(loss, LogisticSlice) and len(loss.offset) > MANY_ROWS else ():
+        places = np.linspace(0, 1, count), np.linspace(0, 1, nodes.shape[1])
+        across, down = (np.interp(*places, along) for along in nodes)
+        known = loss.grid(across, down)
+        fits = np.array([lagrange_weights(down, ys, k) @ known @ lagrange_weights(across, xs, k).T for k in (4, 6)])
+        cubic, quintic = root_heights(fits)
+        if (np.abs(cubic - quintic) < AGREEMENT * (quintic + quintic.max() / 50)).all():
+            return np.asarray(fits[1])
+    return loss.grid(xs, ys)
 
 
 class GridContours:
@@ -46,20 +56,11 @@ class GridContours:
         self.centre = centre = loss.minimum()
         self._focus, self._axes = focus, np.linalg.eigh(loss.hessian(focus))[1]
         middle = np.zeros(2) if centre is None else np.clip((centre - focus) @ self._axes, -reach / 4, reach / 4)
-        turned, least = loss.turned(focus, self._axes), np.inf if centre is None else loss.value(centre)
-        self._nodes = xs, ys = np.sort(np.pad(nodes_about(middle, reach, FINE - 1), [(0, 0), (0, 1)]))
-        for count in COARSE if len(loss.offset) > MANY_ROWS else ():
-            across, down = nodes_about(middle, reach, count)
-            known = turned.grid(across, down)
-            fits = [lagrange_weights(down, ys, k) @ known @ lagrange_weights(across, xs, k).T for k in (4, 6)]
-            cubic, heights = _heights(np.array(fits), min(least, known.min()))
-            if (np.abs(cubic - heights) < AGREEMENT * (heights + heights.max() / 50)).all():
-                break
-        else:
-            known = turned.grid(xs, ys)
-            heights = _heights(known, min(least, known.min()))
-        self._heights = heights
-        self._contours = contourpy.contour_generator(xs, ys, heights, fill_type="OuterOffset")
+        nodes = middle[:, None] + reach * STEPS
+        self._nodes = xs, ys = np.sort(np.pad(nodes, [(0, 0), (0, 1)]))
+        values = drawable_grid(loss.turned(focus, self._axes), nodes, xs, ys)
+        self._heights = root_heights(values, np.inf if centre is None else loss.value(centre))
+        self._contours = contourpy.contour_generator(xs, ys, self._heights, fill_type="OuterOffset")
 
     def _outline(self, height: float) -> Floats:
         regions: list[Any] = self._contours.filled(-1.0, height)[0]

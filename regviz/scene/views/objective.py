@@ -13,7 +13,7 @@ from regviz.scene.words import number
 
 RINGS = 10
 # The grid is finest around the fit, where the contours are smallest.
-STEPS = np.sinh(np.linspace(-4, 4, 49)) / np.sinh(4)
+STEPS = np.sinh(np.linspace(-3.2, 3.2, 129)) / np.sinh(3.2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,7 +37,7 @@ class Surface:
 def build(state: State) -> Surface:
     plane, demo = current_plane(state), state.scene.demo
     middle, half = plane.box.mean(axis=0), 0.66 * plane.width
-    nodes = middle[:, None] + half * np.linspace(-1, 1, 73 if plane.loss.quadratic else 37)
+    nodes = middle[:, None] + half * np.linspace(-1, 1, 73)
     relief = Relief(plane.loss, state.penalty, state.lam, plane.point, nodes, plane.width)
     rim, view = plane.ring_height(RIM), camera(demo.turn, demo.tilt)[:, :2]
 
