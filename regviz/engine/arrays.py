@@ -50,3 +50,8 @@ def is_positive_definite(matrix: Floats) -> bool:
 def take_columns(table: Floats, columns: Indices) -> Floats:
     """A copy of some columns, by the quickest way for the table's order in memory."""
     return table.take(columns, axis=1) if table.flags.c_contiguous else table.T[columns].T
+
+
+def order_by(groups: Indices) -> Indices:
+    """A stable argsort of numbers from 0. In 16 bits or fewer, NumPy sorts in linear time."""
+    return np.argsort(groups.astype(np.min_scalar_type(groups.max())), kind="stable")

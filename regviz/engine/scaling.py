@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.engine.arrays import BAND, Floats, Indices, add_gram, blocks, take_columns
+from regviz.engine.arrays import BAND, Floats, Indices, add_gram, blocks, order_by, take_columns
 from regviz.engine.kernels.tall import subtract_from_rows
 from regviz.errors import InputError, Progress
 
@@ -131,14 +131,21 @@ class Moments:
             return typical_row(X, y), np.flatnonzero(np.isnan(np.ones(len(X)) @ X))
 
     @staticmethod
-    def of(X: Floats, y: Floats, fill: bool = True) -> "Moments":
-        """The sums of all rows. Most data have no missing cells, so that is tried first."""
-        shift = typical_row(X, y)
+    def _frames(X: Floats, y: Floats, fill: bool = True) -> Iterator[tuple[Floats, Indices]]:
+        """Frames to try until the sums hold no NaN. Most data have no missing cells, and looking costs a pass."""
         if not (fill and np.isnan(X[:: max(1, len(X) // 64)]).any()):
-            moments = Moments.within(X, y, shift, np.empty(0, dtype=np.intp))
-            if not (fill and np.isnan(moments.sums.trace())):
-                return moments
-        return Moments.within(X, y, *Moments.frame(X, y))
+            yield typical_row(X, y), np.empty(0, dtype=np.intp)
+        if fill:
+            yield Moments.frame(X, y)
+
+    @staticmethod
+    def of(X: Floats, y: Floats, fill: bool = True) -> "Moments":
+        """The sums of all rows."""
+        for shift, gappy in Moments._frames(X, y, fill):
+            moments = Moments.within(X, y, shift, gappy)
+            if not np.isnan(moments.sums.trace()):
+                break
+        return moments
 
     @staticmethod
     def within(X: Floats, y: Floats, shift: Floats, gappy: Indices, rows: Indices | None = None) -> "Moments":
@@ -150,15 +157,18 @@ class Moments:
         return Moments(sums, shift, gappy)
 
     @staticmethod
-    def by_fold(X: Floats, y: Floats, shift: Floats, gappy: Indices, folds: Indices) -> list["Moments"]:
+    def by_fold(X: Floats, y: Floats, folds: Indices) -> list["Moments"]:
         """The sums of the rows in fold 0, 1 and so on, from one pass over X."""
-        sums = np.zeros((folds.max() + 1, *[len(shift) + 1 + len(gappy)] * 2))
-        with np.errstate(invalid="ignore", over="ignore"):
-            for part, block in _framed(X, y, shift, gappy, None):
-                ends = np.bincount(folds[part]).cumsum().tolist()
-                ordered = take_columns(block.T, np.argsort(folds[part], kind="stable")).T
-                for total, start, stop in zip(sums, [0, *ends], ends, strict=False):
-                    add_gram(total, ordered[start:stop])
+        for shift, gappy in Moments._frames(X, y):
+            sums = np.zeros((folds.max() + 1, *[len(shift) + 1 + len(gappy)] * 2))
+            with np.errstate(invalid="ignore", over="ignore"):
+                for part, block in _framed(X, y, shift, gappy, None):
+                    ends = np.bincount(folds[part]).cumsum().tolist()
+                    ordered = take_columns(block.T, order_by(folds[part])).T
+                    for total, start, stop in zip(sums, [0, *ends], ends, strict=False):
+                        add_gram(total, ordered[start:stop])
+            if not np.isnan(sums).any():
+                break
         return [Moments(total, shift, gappy) for total in sums]
 
     @staticmethod

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.engine import inputs
-from regviz.engine.arrays import Floats, Indices, blocks, take_columns
+from regviz.engine.arrays import Floats, Indices, blocks, order_by, take_columns
 from regviz.engine.caching import lazy
 from regviz.engine.grids import default_grid
 from regviz.engine.kernels.log_loss import mean_losses
@@ -81,7 +81,7 @@ class Folds:
             raise InputError("Cross-validation needs at least two folds, but every row is in the same one.")
         if loss == "logistic":
             self._require_both_classes()
-        self._rows = np.split(np.argsort(self._places, kind="stable"), np.cumsum(self.sizes)[:-1])
+        self._rows = np.split(order_by(self._places), np.cumsum(self.sizes)[:-1])
         self._tall = suits_moments(len(self.y) - self.sizes.max(), self.X.shape[1], loss)
         # Leave-one-out on many features would otherwise keep far more than the data.
         self._keep = self._tall and len(self.sizes) * self.X.shape[1] ** 2 <= max(self.X.size / 2, 2e6)
@@ -100,10 +100,9 @@ class Folds:
     def _total(self) -> Moments:
         if not self._keep:
             return Moments.of(self.X, self.y)
-        shift, gappy = Moments.frame(self.X, self.y)
-        parts = Moments.by_fold(self.X, self.y, shift, gappy, self._places)
+        parts = Moments.by_fold(self.X, self.y, self._places)
         self._held_out = dict(enumerate(parts))
-        return Moments(np.sum([part.sums for part in parts], axis=0), shift, gappy)
+        return Moments(np.sum([part.sums for part in parts], axis=0), parts[0].shift, parts[0].gappy)
 
     def _whole(self) -> Problem:
         """The problem on all rows."""

@@ -17,14 +17,16 @@ def test_the_curve_matches_the_reference(name):
 
 
 @pytest.mark.parametrize("standardize", [True, False])
-@pytest.mark.parametrize("kind", ["tall", "wide", "logistic", "long", "outlier"])
+@pytest.mark.parametrize("kind", ["tall", "wide", "logistic", "long", "one gap", "outlier"])
 def test_each_fold_is_a_fit_that_saw_only_its_training_rows(kind, standardize):
     loss = "logistic" if kind == "logistic" else "squared"
     X, y = awkward("wide" if kind == "wide" else "tall", 0, loss)
-    if kind == "long":
+    if kind in ("long", "one gap"):
         X, y = np.tile(X, (20, 1)), np.tile(y, 20) + np.random.default_rng(0).normal(size=1200)
     X[0, 3] += 1e9 * (kind == "outlier")
-    X[::4, 1], X[7, 2] = np.nan, np.nan
+    X[7, 2] = np.nan
+    if kind != "one gap":
+        X[::4, 1] = np.nan
     labels, lambdas, train = assign_folds(y, 3, 0), [0.3, 0.02] + [0] * (loss == "squared"), []
     result = Folds(X, y, labels, loss, standardize).validate(LASSO, lambdas)
     for k in range(3):
