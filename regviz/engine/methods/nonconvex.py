@@ -53,6 +53,11 @@ def _compact(fits: Fits) -> Compact:
     return fits.among(used), used
 
 
+def _joined(*parts: Compact) -> Compact:
+    features = np.unique(np.concatenate([used for _, used in parts]))
+    return Fits.join(*(part.spread_over(features.searchsorted(used), len(features)) for part, used in parts)), features
+
+
 @dataclass(frozen=True, eq=False)
 class _Candidates:
     """Fits found so far. J is R + λ·budget, so each can be scored at every other λ."""
@@ -65,8 +70,7 @@ class _Candidates:
 
     @staticmethod
     def of(problem: Problem, penalty: Penalty, *parts: Compact) -> "_Candidates":
-        features = np.unique(np.concatenate([used for _, used in parts]))
-        fits = Fits.join(*(part.spread_over(features.searchsorted(used), len(features)) for part, used in parts))
+        fits, features = _joined(*parts)
         losses = problem.restrict(features).values(fits.w, fits.b)
         return _Candidates(fits, features, losses, penalty.value(fits.w).sum(axis=1))
 
@@ -91,7 +95,8 @@ class LocalSearch:
         problem, way = self.problem, -1 if upwards else 1
         if isinstance(problem, WideProblem) and self._scouts:
             # Features enter on the way down, so that is where the working set must be renewed often.
-            return _compact(scout(problem, self.penalty, self.rungs[::way], start, 20 if upwards else 6, progress))
+            runs = scout(problem, self.penalty, self.rungs[::way], start, 20 if upwards else 6, progress)
+            return _joined(*map(_compact, runs))
         # With many features, sweeps in double steps find fits that are all but as good.
         many = problem.n_features > (50 if problem.loss == "squared" else 20)
         return _compact(

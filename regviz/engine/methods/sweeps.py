@@ -1,5 +1,6 @@
 """Iterative fits for any loss and penalty: each starts from a given point, or from the fit before."""
 
+from collections.abc import Iterator
 from functools import partial, reduce
 
 import numpy as np
@@ -35,11 +36,7 @@ def null_fit(problem: Problem) -> Fits:
 
 def sweep(problem: Problem, penalty: Penalty, lambdas: Floats, before: Fits, progress: Progress) -> Fits:
     """Carry on from the fits `before` through these λ, in order."""
-    before = before[-HISTORY:]
-    first, total = len(before), len(before) + len(lambdas)
-    w = np.zeros((total, problem.n_features))
-    fits = Fits(np.concatenate([before.lambdas, lambdas]), w, np.zeros(total), np.zeros(total, dtype=bool))
-    fits.put(slice(first), before)
+    fits, first = _after(before[-HISTORY:], lambdas), min(len(before), HISTORY)
     _solve(problem, penalty, fits, first, progress)
     return fits[first:]
 
@@ -51,17 +48,26 @@ def refine(problem: Problem, penalty: Penalty, lambdas: Floats, starts: Fits, pr
     return fits
 
 
-def scout(problem: WideProblem, penalty: Penalty, lambdas: Floats, before: Fits, span: int, progress: Progress) -> Fits:
-    """Like `sweep`, but the working set is renewed only every `span` fits, and no fit is checked. Good for starts."""
-    fits = Fits.exact(np.append(before.lambdas[-1], lambdas), np.zeros((len(lambdas) + 1, problem.n_features)))
-    fits.w[0] = before.w[-1]
-    scores = problem.scores(fits.w[0], 0.0)
+def scout(
+    problem: WideProblem, penalty: Penalty, lambdas: Floats, before: Fits, span: int, progress: Progress
+) -> Iterator[Fits]:
+    """Like `sweep`, but in runs of `span` fits that share a working set, and no fit is checked. Good for starts."""
+    scores = problem.scores(before.w[-1], 0.0)
     for part in blocks(len(lambdas), span):
         urgency = np.abs(problem.residuals(scores) @ problem.Z) / stiffness(problem, penalty)
-        features = widen(np.flatnonzero(fits.w[part.start] != 0), urgency, SPARE)
-        watch = held_at(progress, part.start / len(lambdas))
-        scores = _among(problem, penalty, fits[part.start : part.stop + 1], 1, features, watch)[-1]
-    return fits[1:]
+        features = widen(np.flatnonzero(before.w[-1] != 0), urgency, SPARE)
+        fits = _after(before[-1:], lambdas[part])
+        scores = _among(problem, penalty, fits, 1, features, held_at(progress, part.start / len(lambdas)))[-1]
+        yield (before := fits[1:])
+
+
+def _after(before: Fits, lambdas: Floats) -> Fits:
+    """The fits `before`, and room for those at these λ."""
+    total = len(before) + len(lambdas)
+    w = np.zeros((total, before.w.shape[1]))
+    fits = Fits(np.concatenate([before.lambdas, lambdas]), w, np.zeros(total), np.zeros(total, dtype=bool))
+    fits.put(slice(len(before)), before)
+    return fits
 
 
 def _solve(problem: Problem, penalty: Penalty, fits: Fits, first: int, progress: Progress) -> None:
