@@ -48,17 +48,20 @@ def drawable_grid(loss: Slice, nodes: Floats, xs: Floats, ys: Floats) -> Floats:
 class GridContours:
     """From a grid that runs along and across the loss's valley, out to about `reach`, and has `focus` as a node."""
 
-    valley = None
-
     def __init__(self, loss: LogisticSlice, focus: Floats, reach: float) -> None:
         import contourpy  # Only two-class data needs it.
 
         self.centre = centre = loss.minimum()
         self._focus, self._axes = focus, np.linalg.eigh(loss.hessian(focus))[1]
+        turned = loss.turned(focus, self._axes)
+        along, across = np.linalg.norm(turned.columns, axis=0)
+        line = np.outer([-reach, reach], self._axes[:, 0])
+        self.valley = centre + line if centre is not None and along <= 1e-7 * across else None
+        """The line of minima, where there is more than one."""
         middle = np.zeros(2) if centre is None else np.clip((centre - focus) @ self._axes, -reach / 4, reach / 4)
         nodes = middle[:, None] + reach * STEPS
         self._nodes = xs, ys = np.sort(np.pad(nodes, [(0, 0), (0, 1)]))
-        values = drawable_grid(loss.turned(focus, self._axes), nodes, xs, ys)
+        values = drawable_grid(turned, nodes, xs, ys)
         self._heights = root_heights(values, np.inf if centre is None else loss.value(centre))
         self._contours = contourpy.contour_generator(xs, ys, self._heights, fill_type="OuterOffset")
 

@@ -46,3 +46,14 @@ def test_interpolation_is_exact_for_polynomials():
     nodes, at = np.sinh(np.linspace(-2, 2, 11)), np.linspace(-3.6, 3.6, 40)
     quintic = np.polynomial.Polynomial([1, -2, 3, 0.5, -1, 0.2])
     assert lagrange_weights(nodes, at, 6) @ quintic(nodes) == pytest.approx(quintic(at))
+
+
+@pytest.mark.parametrize("collinear", [True, False])
+def test_only_collinear_features_have_a_line_of_minima(collinear):
+    Z, y = features("correlated", 300)
+    Z[:, 1] = -Z[:, 0] if collinear else Z[:, 1]
+    loss = prepare(Z, y, "logistic").slice(np.zeros(3), 0.0, (0, 1))
+    contours = GridContours(loss, np.array([0.6, 0.0]), 3 * WIDTH)
+    assert (contours.valley is not None) == collinear
+    if collinear:
+        assert [loss.value(end) for end in contours.valley] == pytest.approx([loss.value(contours.centre)] * 2)

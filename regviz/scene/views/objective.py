@@ -85,11 +85,11 @@ def describe(state: State, plane: Plane) -> str:
     elif not state.penalty.makes_zeros:
         text = "This penalty is smooth, so J has no crease to hold its lowest point on an axis."
     else:
-        groove = "crease" if state.penalty.convex else "trench"
+        groove, grooves = ("crease", "creases") if state.penalty.convex else ("trench", "trenches")
         places = (
-            f"off the {groove}s along the axes",
+            f"off the {grooves} along the axes",
             f"in the {groove} where {''.join(plane.zeros)} = 0",
-            f"at the origin, where the two {groove}s cross",
+            f"at the origin, where the two {grooves} cross",
         )
         text = f"The {'marked' if state.solution.local else 'lowest'} point of J lies {places[len(plane.zeros)]}."
     return text + plane.note
