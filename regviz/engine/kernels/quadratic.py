@@ -59,6 +59,8 @@ def newton_step(
                 w[j] = 0.0
                 return m, True
             convex, m = pivot > 0.0 or extra >= 0.0, m + 1
+            if attempt == 1 and abs(pivot) < REPLACEABLE:
+                break  # One valley at a time: the step runs along it to a corner.
         if convex:
             break
         m = 0  # A concave penalty lies below its tangent, so a step that ignores its curvature still descends.
