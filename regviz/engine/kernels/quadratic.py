@@ -3,7 +3,15 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices
-from regviz.engine.kernels.cholesky import add_rows, backward, begin_rows, extend_factor, forward, shrink_factor
+from regviz.engine.kernels.cholesky import (
+    SINGULAR,
+    add_rows,
+    backward,
+    begin_rows,
+    extend_factor,
+    forward,
+    shrink_factor,
+)
 from regviz.engine.kernels.compiling import kernel
 from regviz.engine.kernels.coordinate import pen, prox
 
@@ -59,7 +67,7 @@ def newton_step(
                 w[j] = 0.0
                 return m, True
             convex, m = pivot > 0.0 or extra >= 0.0, m + 1
-            if attempt == 1 and abs(pivot) < REPLACEABLE:
+            if attempt == 1 and pivot < SINGULAR:
                 break  # One valley at a time: the step runs along it to a corner.
         if convex:
             break
