@@ -127,9 +127,10 @@ class Solver:
             settle_lasso_ties(few, fits, progress)
         if few is not problem:
             fits = fits.spread_over(kept, problem.n_features)
-        if self._may_run_off(progress):
-            for k, w in enumerate(fits.w):
-                fits.put(slice(k, k + 1), self._on_support(w != 0, progress))
+        if self._counts and problem.loss == "logistic":
+            # Whitened Newton steps settle nearly collinear features, on which the sweep's can stall.
+            for k in np.flatnonzero(~fits.converged | self._may_run_off(progress)).tolist():
+                fits.put(slice(k, k + 1), self._on_support(fits.w[k] != 0, progress))
         return fits
 
     def _may_run_off(self, progress: Progress) -> bool:

@@ -75,3 +75,18 @@ def test_more_non_zeros_than_rows_never_send_a_fit_off_to_infinity(p):
         assert fit.converged
         assert objective.value(fit.lam, fit.w, 0.0) < problem.null_value
         assert objective.unmet(fit.lam, fit.w, 0.0) < 1e-6
+
+
+@pytest.mark.parametrize("noise", [1e-4, 1e-6, 1e-7, 1e-9, 0])
+@pytest.mark.parametrize("p", [0, 0.1, 0.5])
+@pytest.mark.parametrize("loss", ["squared", "logistic"])
+def test_features_that_are_mixtures_of_a_few_converge_below_p_1(loss, p, noise):
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(200, 16)) @ rng.normal(size=(16, 50)) + noise * rng.normal(size=(200, 50))
+    y = X[:, :5].sum(axis=1) / 7 + rng.normal(size=200)
+    y = y if loss == "squared" else 1.0 * (y > 0)
+    solver, objective = Solver(prepare(X, y, loss), Penalty(p)), Objective(X, y, p, loss=loss)
+    fits = solver.fits(solver.default_lambdas())
+    assert fits.converged.all()
+    for k in (20, 60, 99):
+        assert objective.coordinate_gain(fits.lambdas[k], fits.w[k], fits.b[k]) < 1e-6

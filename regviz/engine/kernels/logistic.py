@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.engine.arrays import Floats
+from regviz.engine.arrays import Floats, Mask
 from regviz.engine.kernels.compiling import kernel
 from regviz.engine.kernels.coordinate import pen, prox
 from regviz.engine.kernels.log_loss import logistic_hessian, logistic_loss, loss_along
@@ -90,9 +90,9 @@ def learn_curvature(H: Floats, step: Floats, change: Floats, unit: Floats, expec
 @kernel
 def logistic_fits(
     columns: Floats, signs: Floats, lambdas: Floats, kink: float, power: float, top: float, x: Floats, first: int,
-    chained: bool, pivots: Floats, unit: Floats, H: Floats, lost: int,
+    chained: bool, converged: Mask, unit: Floats, H: Floats, lost: int,
 ) -> int:  # fmt: skip
-    """Like `quadratic_fits`, by proximal quasi-Newton steps.
+    """Like `quadratic_fits`, by proximal quasi-Newton steps. It solves every row, and says which `converged`.
 
     A step all but solves the penalised quadratic model. What it leaves, plus the model's error in the gradient at
     the new point, is how far that point is from optimal. A step that fails to lower J is retried with more damping.
@@ -113,7 +113,7 @@ def logistic_fits(
             lost = patience + 1
         lam, fit, error, steps, damping, fresh = lambdas[k], x[k], np.inf, 0, 0.0, False
         loss = logistic_loss(columns, signs, fit, gradient, margins, weights)
-        pivots[k], early = -1.0, EARLY
+        converged[k], early = False, EARLY
         for _ in range(500 + 10 * d):
             tolerance = max(min(4e-7 * top, 1e-4 * lam), 1e-11 * loss, 1e-30)
             if error <= early * tolerance and power < 1.0:
@@ -121,7 +121,7 @@ def logistic_fits(
                     loss, error, steps = logistic_loss(columns, signs, fit, gradient, margins, weights), np.inf, 2
                     early, fresh = EARLY, False
                 elif error <= tolerance:
-                    pivots[k] = 1.0
+                    converged[k] = True
                     break
                 else:
                     early = 1.0
@@ -146,7 +146,7 @@ def logistic_fits(
             if error <= tolerance:
                 for j in range(d + 1):
                     fit[j] = trial[j]
-                pivots[k] = 1.0
+                converged[k] = True
                 break
             reached = logistic_loss(columns, signs, trial, change, margins, weights)
             accepted = reached + after <= before * (1 + 1e-13)

@@ -195,11 +195,11 @@ def extrapolate(lambdas: Floats, w: Floats, k: int, smooth: bool) -> None:
 @kernel
 def quadratic_fits(
     G: Floats, c: Floats, lambdas: Floats, kink: float, power: float, tolerance: float, w: Floats, first: int,
-    chained: bool, pivots: Floats,
-) -> None:  # fmt: skip
+    chained: bool, least_pivot: float,
+) -> int:  # fmt: skip
     """Solve rows `first` onwards of w in place, each from itself or, if `chained`, from the rows before.
 
-    pivots[k] is the least pivot of fit k's Newton system, or −1 if it didn't converge.
+    Stops at a fit that didn't converge, or has a pivot below `least_pivot`. Returns its row, or else the number of λ.
     """
     d = len(c)
     L, order, work, q, m = np.empty((d, d)), np.empty(d, np.intp), np.empty((8, d)), np.empty(d), 0
@@ -210,12 +210,17 @@ def quadratic_fits(
             m = 0
         for j in range(d):
             q[j] = c[j]
+        noise = 0.0
         for i in range(d):
             known = w[k, i]
             if known != 0.0:
+                noise += 1e-14 * abs(known) * np.sqrt(G[i, i])  # Huge coefficients that cancel leave this in q.
                 for j in range(d):
                     q[j] -= known * G[i, j]
-        m, left = descend(G, q, w[k], lambdas[k], kink, power, True, tolerance, 0.0, L, order, m, work)
-        pivots[k] = 1.0 if left < np.inf else -1.0
+        m, left = descend(G, q, w[k], lambdas[k], kink, power, True, max(tolerance, noise), 0.0, L, order, m, work)
+        shaky = not left <= tolerance or noise > tolerance
         for i in range(m):
-            pivots[k] = min(pivots[k], L[i, i] ** 2 / G[order[i], order[i]])
+            shaky |= L[i, i] ** 2 < least_pivot * G[order[i], order[i]]
+        if shaky:
+            return k
+    return len(lambdas)

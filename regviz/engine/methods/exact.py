@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from regviz.engine.arrays import Floats, Indices, triangle
+from regviz.engine.arrays import Floats, Indices, is_positive_definite, triangle
 from regviz.engine.logistic import maximum_likelihood
 from regviz.engine.losses import WELL_CONDITIONED, GramProblem, Problem
 from regviz.engine.penalties import Penalty
@@ -51,7 +51,8 @@ def idle_directions(problem: Problem, features: Indices) -> Floats:
         return among(features) / problem.unit[features]
     # One SVD serves every set of features: keep the combinations that leave the others alone.
     every = problem.remember("idle", lambda: among(np.arange(problem.n_features)))
-    mixes, sizes, _ = np.linalg.svd(np.delete(every, features, axis=1))
+    others = np.delete(every, features, axis=1)
+    mixes, sizes, _ = np.linalg.svd(others, full_matrices=others.shape[1] < len(others))
     return mixes[:, np.count_nonzero(sizes > 1e-10) :].T @ every[:, features] / problem.unit[features]
 
 
@@ -188,8 +189,8 @@ def _newton_direction(A: Floats, residual: Floats, slope: Floats, bend: Floats) 
     R = upper[:m, :m]
     pull = upper[:m, m] - solve_triangular(R, slope, trans="T")
     if (bend < 0).any():
-        lean = np.linalg.solve(R.T, np.diag(np.sqrt(-bend)))
+        lean = solve_triangular(R, np.diag(np.sqrt(-bend)), trans="T")
         inner = np.eye(m) - lean @ lean.T
-        if np.linalg.eigvalsh(inner)[0] > 0:
+        if is_positive_definite(inner.copy()):
             pull = np.linalg.solve(inner, pull)
     return solve_triangular(R, pull)

@@ -93,28 +93,28 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
         return
     if isinstance(problem, WideProblem):
         problem = problem.as_gram()
-    pivots = np.ones(len(fits))
     if isinstance(problem, LogisticProblem):
         x, hessian, lost = np.column_stack([fits.w, fits.b]), np.zeros((d + 1, d + 1)), 0
         for part in blocks(len(fits) - first, CHUNK_WORK / (10 * (problem.n_rows + 10 * d) * (d + 30))):
             progress(part.start / len(fits))
             lost = logistic_fits(
                 problem.columns, problem.signs, fits.lambdas[: first + part.stop], kink, power, problem.scaled_top,
-                x, first + part.start, chained, pivots, problem.unit, hessian, lost,
+                x, first + part.start, chained, fits.converged, problem.unit, hessian, lost,
             )  # fmt: skip
-        fits.w[:], fits.b[:], fits.converged[first:] = x[:, :d], x[:, d], pivots[first:] >= 0
+        fits.w[:], fits.b[:] = x[:, :d], x[:, d]
         return
     assert isinstance(problem, GramProblem)
-    for part in blocks(len(fits) - first, max(4, CHUNK_WORK / (50 * d * d))):
-        progress(part.start / len(fits))
-        quadratic_fits(
-            problem.gram, problem.c, fits.lambdas[: first + part.stop], kink, power, 1e-8 * problem.scaled_top,
-            fits.w, first + part.start, chained, pivots,
-        )  # fmt: skip
-    fits.converged[first:] = True
-    for k in np.flatnonzero(pivots < WELL_CONDITIONED):
+    k, fits.converged[first:] = first, True
+    while k < len(fits):
         progress(k / len(fits))
-        fits.w[k], fits.converged[k] = finish(problem, penalty, fits.lambdas[k], fits.w[k])
+        lambdas = fits.lambdas[: k + max(4, int(CHUNK_WORK / (50 * d * d)))]
+        k = quadratic_fits(
+            problem.gram, problem.c, lambdas, kink, power, 1e-8 * problem.scaled_top, fits.w, k, chained,
+            WELL_CONDITIONED,
+        )  # fmt: skip
+        if k < len(lambdas):  # Finished at once, since the next fit starts from it.
+            fits.w[k], fits.converged[k] = finish(problem, penalty, lambdas[k], fits.w[k])
+            k += 1
 
 
 def _among(
