@@ -90,3 +90,14 @@ def test_features_that_are_mixtures_of_a_few_converge_below_p_1(loss, p, noise):
     assert fits.converged.all()
     for k in (20, 60, 99):
         assert objective.coordinate_gain(fits.lambdas[k], fits.w[k], fits.b[k]) < 1e-6
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_overlapping_bumps_never_fit_worse_than_the_mean(seed):
+    rng = np.random.default_rng(seed)
+    X = np.exp(-(((rng.random((150, 1)) - np.linspace(0, 1, 40)) / 0.2) ** 2))
+    y = X @ rng.normal(size=40) + 2 * rng.normal(size=150)
+    solver, objective = Solver(prepare(X, y), Penalty(0.1)), Objective(X, y, 0.1)
+    fits = solver.fits(solver.default_lambdas())
+    assert fits.converged.all()
+    assert max(objective.value(lam, w, 0.0) for lam, w in zip(fits.lambdas, fits.w, strict=True)) < 1 + 1e-9

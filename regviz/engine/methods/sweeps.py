@@ -104,7 +104,7 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
         fits.w[:], fits.b[:] = x[:, :d], x[:, d]
         return
     assert isinstance(problem, GramProblem)
-    k, fits.converged[first:] = first, True
+    k, fits.converged[first:], starts = first, True, None if chained else fits.w.copy()
     while k < len(fits):
         progress(k / len(fits))
         lambdas = fits.lambdas[: k + max(4, int(CHUNK_WORK / (50 * d * d)))]
@@ -113,7 +113,11 @@ def _unscreened(problem: Problem, penalty: Penalty, fits: Fits, first: int, prog
             WELL_CONDITIONED,
         )  # fmt: skip
         if k < len(lambdas):  # Finished at once, since the next fit starts from it.
-            fits.w[k], fits.converged[k] = finish(problem, penalty, lambdas[k], fits.w[k])
+            # XᵀX's rounding can lead the kernel far uphill, and then its start is the better one.
+            ends = np.array([fits.w[k], fits.w[k - 1] if starts is None else starts[k]])
+            with np.errstate(over="ignore", invalid="ignore"):
+                costs = problem.values(ends, np.zeros(2)) + lambdas[k] * penalty.value(ends).sum(axis=1)
+            fits.w[k], fits.converged[k] = finish(problem, penalty, lambdas[k], ends[int(not costs[0] <= costs[1])])
             k += 1
 
 
