@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.engine.arrays import Floats, Mask
 from regviz.engine.losses import Problem
-from regviz.engine.methods.exact import independent, spectrum
+from regviz.engine.methods.exact import full_rank, independent, spectrum
 from regviz.engine.methods.row_gram import row_gram
 from regviz.engine.penalties import Penalty
 from regviz.engine.results import Trace
@@ -38,7 +38,9 @@ def degrees_of_freedom(problem: Problem, penalty: Penalty, trace: Trace, progres
         return np.count_nonzero(trace.compact, axis=1).astype(float)
     if penalty.is_ridge and problem.loss == "squared":
         sizes = spectrum(problem)[0]
-        return (sizes / (sizes + trace.lambdas[:, None])).sum(axis=1)
+        if not full_rank(problem):  # At λ = 0, an eigenvalue that is only rounding would count in full.
+            sizes = sizes[sizes > 1e-14 * sizes[-1]]
+        return (sizes / np.maximum(sizes + trace.lambdas[:, None], 1e-300)).sum(axis=1)
     freedom = np.zeros(len(trace.lambdas))
     for k, (lam, w, b) in enumerate(zip(trace.lambdas, trace.w, trace.b, strict=True)):
         progress(k / len(freedom))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -103,6 +105,14 @@ def test_degrees_of_freedom_are_how_much_predictions_follow_the_target(kind, pen
     solver = Solver(prepare(X, y, standardize=False), penalty)
     divergence = sum(prediction(i, 1e-3) - prediction(i, -1e-3) for i in range(len(y))) / 2e-3
     assert solver.degrees_of_freedom(solver.trace(0.5, 1.0))[0] == pytest.approx(divergence, rel=0.01)
+
+
+@pytest.mark.parametrize("kind", ["tall", "duplicates", "indicators", "wide"])
+def test_unpenalised_ridge_has_as_many_degrees_of_freedom_as_the_rank(kind):
+    X, y = awkward(kind, 0)
+    solver = Solver(prepare(X, y), RIDGE)
+    at_zero = replace(solver.trace(0.5, 1.0), lambdas=np.zeros(1))
+    assert solver.degrees_of_freedom(at_zero) == pytest.approx([np.linalg.matrix_rank(X - X.mean(axis=0))])
 
 
 @pytest.mark.parametrize("p", [0.5, 1, 1.5])
