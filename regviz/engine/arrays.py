@@ -54,4 +54,4 @@ def take_columns(table: Floats, columns: Indices) -> Floats:
 
 def order_by(groups: Indices) -> Indices:
     """A stable argsort of numbers from 0. In 16 bits or fewer, NumPy sorts in linear time."""
-    return np.argsort(groups.astype(np.min_scalar_type(groups.max())), kind="stable")
+    return np.argsort(groups.astype(np.min_scalar_type(groups.max(initial=0))), kind="stable")

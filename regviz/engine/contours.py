@@ -27,7 +27,7 @@ def lagrange_weights(nodes: Floats, at: Floats, count: int) -> Floats:
     return weights
 
 
-def root_heights(values: Floats, least: float = np.inf) -> Floats:
+def _root_heights(values: Floats, least: float = np.inf) -> Floats:
     """√(value − least) is nearly a cone, which straight lines between nodes follow far better than a bowl."""
     return np.sqrt(values - min(least, values.min()))
 
@@ -39,7 +39,7 @@ def drawable_grid(loss: Slice, nodes: Floats, xs: Floats, ys: Floats) -> Floats:
         across, down = (np.interp(*places, along) for along in nodes)
         known = loss.grid(across, down)
         fits = np.array([lagrange_weights(down, ys, k) @ known @ lagrange_weights(across, xs, k).T for k in (4, 6)])
-        cubic, quintic = root_heights(fits)
+        cubic, quintic = _root_heights(fits)
         if (np.abs(cubic - quintic) < AGREEMENT * (quintic + quintic.max() / 50)).all():
             return np.asarray(fits[1])
     return loss.grid(xs, ys)
@@ -62,7 +62,7 @@ class GridContours:
         nodes = middle[:, None] + reach * STEPS
         self._nodes = xs, ys = np.sort(np.pad(nodes, [(0, 0), (0, 1)]))
         values = drawable_grid(turned, nodes, xs, ys)
-        self._heights = root_heights(values, np.inf if centre is None else loss.value(centre))
+        self._heights = _root_heights(values, np.inf if centre is None else loss.value(centre))
         self._contours = contourpy.contour_generator(xs, ys, self._heights, fill_type="OuterOffset")
 
     def _outline(self, height: float) -> Floats:

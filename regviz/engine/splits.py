@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.engine.arrays import Indices, Mask
+from regviz.engine.arrays import Indices, Mask, order_by
 from regviz.engine.inputs import labels
 from regviz.errors import InputError
 
@@ -43,7 +43,7 @@ def assign_folds(
     if kind != "random":
         raise InputError(f'Folds are "random", "blocks" or "groups", not {kind!r}.')
     order, folds = rng.permutation(n), np.empty(n, dtype=np.intp)
-    folds[order[np.argsort(classes[order], kind="stable")] if stratify else order] = np.arange(n) % count
+    folds[order[order_by(classes[order])] if stratify else order] = np.arange(n) % count
     return folds
 
 

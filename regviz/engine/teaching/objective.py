@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats
-from regviz.engine.contours import drawable_grid, root_heights
+from regviz.engine.contours import drawable_grid
 from regviz.engine.geometry import size_for
 from regviz.engine.penalties import Penalty
 from regviz.engine.slices import Slice
@@ -26,7 +26,8 @@ class Relief:
         values = drawable_grid(loss, nodes, self.xs, self.ys)
         values += lam * (penalty.value(self.xs) + penalty.value(self.ys)[:, None])
         self.heights = values - values.min()
-        self._contours = contourpy.contour_generator(self.xs, self.ys, root_heights(values), fill_type="OuterOffset")
+        # As for the loss alone, linear interpolation follows the root of the height best.
+        self._contours = contourpy.contour_generator(self.xs, self.ys, np.sqrt(self.heights), fill_type="OuterOffset")
 
     def below(self, height: float) -> list[Floats]:
         """The outline of each separate piece of {w : J(w) − min J ≤ height}."""

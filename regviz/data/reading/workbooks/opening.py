@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from functools import partial
+from itertools import repeat
 
 import fastexcel
 
@@ -17,6 +18,7 @@ from regviz.data.reading.workbooks.loading import Block
 from regviz.data.reading.workbooks.markup import column_number, stated_corner
 from regviz.data.reading.workbooks.parts import XML_CELL_BYTES
 from regviz.data.reading.workbooks.sheets import Sheet, damage_reported, read_sheet
+from regviz.data.reading.workbooks.unpacking import regrouped, unpacked
 from regviz.data.source import PIECE_BYTES
 from regviz.data.table import quoted
 from regviz.engine.progress import portion
@@ -59,30 +61,28 @@ def _checked_cells(content: bytes, name: str) -> int:
     if not content.startswith(ZIP):
         return len(content) // BINARY_CELL_BYTES
     with damage_reported(name), zipfile.ZipFile(io.BytesIO(content)) as archive:
-        unpacked = sum(part.file_size for part in archive.infolist())
-        if unpacked > MAX_UNPACKED_WORKBOOK_BYTES:
+        size = sum(part.file_size for part in archive.infolist())
+        if size > MAX_UNPACKED_WORKBOOK_BYTES:
             limit = MAX_UNPACKED_WORKBOOK_BYTES / 1e9
             raise InputError(f"{name} unpacks to more than the limit of {limit:g} GB; save the sheet as CSV.")
-        cells = unpacked // XML_CELL_BYTES
+        cells = size // XML_CELL_BYTES
         for part in archive.namelist():
             if part.startswith("xl/worksheets/") and part.endswith(".xml"):
                 with archive.open(part) as stream:
                     column, row = stated_corner(stream.read(4096))
                 if column_number(column) * row > MAX_CELLS:
-                    column, row = _filled_corner(archive, part)
+                    column, row = _filled_corner(content, part)
                 if (cells := max(cells, column_number(column) * row)) > MAX_CELLS:
                     cell = f"{column.decode()}{row}"
                     raise InputError(f"A sheet of {name} reaches cell {cell}, past the limit of {MAX_CELLS:,} cells.")
         return cells
 
 
-def _filled_corner(archive: zipfile.ZipFile, part: str) -> tuple[bytes, int]:
+def _filled_corner(content: bytes, part: str) -> tuple[bytes, int]:
     """The last column and the last row that hold anything."""
-    columns, last, overlap = {b"A"}, 1, b""
-    with archive.open(part) as stream:
-        while piece := stream.read(PIECE_BYTES):
-            if found := _FILLED_CELL.findall(overlap + piece):
-                columns.update(column for column, _ in found)
-                last = int(found[-1][1])
-            overlap = piece[-200:]
+    columns, last = {b"A"}, 1
+    for rows in regrouped(unpacked(content, part, repeat(PIECE_BYTES)), b"row>"):
+        if found := _FILLED_CELL.findall(rows):
+            columns.update(column for column, _ in found)
+            last = int(found[-1][1])
     return max(columns, key=column_number), last
