@@ -1,4 +1,4 @@
-"""Contours that have no formula, such as the log-loss's, and are traced on a grid."""
+"""Contours and curves that have no formula, such as the log-loss's, and are traced on a grid."""
 
 from typing import Any
 
@@ -15,6 +15,8 @@ MANY_ROWS = 1000
 COARSE = (24, 48)
 # It will do if cubics and quintics agree to this share of the height, which is about a pixel.
 AGREEMENT = 0.02
+# As a share of a picture's height.
+HALF_PIXEL = 1e-3
 
 
 def lagrange_weights(nodes: Floats, at: Floats, count: int) -> Floats:
@@ -43,6 +45,20 @@ def drawable_grid(loss: Slice, nodes: Floats, xs: Floats, ys: Floats) -> Floats:
         if (np.abs(cubic - quintic) < AGREEMENT * (quintic + quintic.max() / 50)).all():
             return np.asarray(fits[1])
     return loss.grid(xs, ys)
+
+
+def drawable_curve(loss: Slice, xs: Floats, height: float) -> Floats:
+    """`loss.grid(xs)` for rising xs, as closely as a picture of this height shows."""
+    if isinstance(loss, LogisticSlice) and len(loss.offset) > MANY_ROWS:
+        # The curve bends most around the fit, so that is where this change of variable crowds the nodes.
+        scale = (xs[-1] - xs[0]) / 10
+        places = np.arcsinh((xs - loss.origin) / scale)
+        series = np.polynomial.Chebyshev.interpolate(
+            lambda at: loss.grid(loss.origin + scale * np.sinh(at)), COARSE[0] - 1, places[[0, -1]]
+        )
+        if np.abs(series.coef[-4:]).sum() < HALF_PIXEL * height:
+            return np.asarray(series(places))
+    return loss.grid(xs)
 
 
 class GridContours:

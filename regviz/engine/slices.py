@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from regviz.engine.arrays import Floats, blocks
 from regviz.engine.kernels.grid import log_loss_grid
-from regviz.engine.kernels.log_loss import row_losses
-from regviz.engine.logistic import maximum_likelihood, weighted_gram
+from regviz.engine.kernels.log_loss import slice_terms
+from regviz.engine.logistic import maximum_likelihood
 from regviz.engine.parallel import side_by_side
 from regviz.engine.penalties import Penalty
 from regviz.errors import Progress
@@ -102,12 +102,11 @@ class LogisticSlice(Slice):
 
     def _at(self, point: ArrayLike) -> tuple[float, Floats, Floats]:
         """R, its gradient and its Hessian, from one pass over the rows."""
-        x, count = _vector(point), len(self.offset)
+        x = _vector(point)
         if x.tobytes() not in self._known:
-            misses, weights = np.empty((2, count))
-            total = row_losses(self.offset + self.columns @ x, misses, weights)
-            curvature = weighted_gram(self.columns, weights)
-            self._known[x.tobytes()] = total / count, misses @ self.columns / -count, curvature / count
+            d = len(x)
+            terms = slice_terms(self.offset, self.columns.T[0], self.columns.T[-1], x[0], x[-1] * (d - 1))
+            self._known[x.tobytes()] = float(terms[0]), terms[1 : 1 + d], terms[[[3, 4], [4, 5]]][:d, :d]
         return self._known[x.tobytes()]
 
     def value(self, point: ArrayLike) -> float:
@@ -136,6 +135,20 @@ class LogisticSlice(Slice):
         return LogisticSlice(self.offset + self.columns @ origin, (axes.T @ self.columns.T).T, np.zeros(2))
 
     def minimum(self) -> Floats | None:
+        # The fit is usually so near that plain Newton steps vanish, as they never do where the classes separate.
+        x, reach = self.origin, np.maximum(self.columns.max(axis=0), -self.columns.min(axis=0))
+        for _ in range(8):
+            height, slope, curvature = self._at(x)
+            if not np.linalg.det(curvature) > 1e-6 * curvature.diagonal().prod() > 1e-100:
+                break
+            step = np.linalg.solve(curvature, slope)
+            if np.abs(step) @ reach < 1e-6:
+                return x - step
+            if not self.value(x := x - step) <= height * (1 + 1e-13):
+                break
+        # Whether they separate doesn't depend on the offset or the start, though large ones can hide it.
+        if maximum_likelihood(self.columns, np.zeros_like(self.offset), np.zeros_like(x)) is None:
+            return None
         return maximum_likelihood(self.columns, self.offset, self.origin)
 
     def minimise(self, penalty: Penalty, lam: float) -> float:

@@ -24,7 +24,8 @@ def warm_up(progress: Progress = ignore_progress) -> None:
         lambda: subtract_from_rows(X, X[0], X.copy()),
         lambda: Solver(prepare(np.tile(X, 20), y), LASSO).at(0.1),
         lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).grid([0.0], [0.0]),
-        lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).minimum(),
+        lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).value([0.0, 0.0]),
+        lambda: Solver(logistic, LASSO).at(0.0),
     ]
     for done, step in enumerate(steps):
         progress(done / len(steps))

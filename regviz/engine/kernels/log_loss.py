@@ -92,6 +92,24 @@ def row_losses(margins: Floats, misses: Floats, weights: Floats) -> float:
 
 
 @kernel
+def slice_terms(offset: Floats, first: Floats, second: Floats, x: float, y: float) -> Floats:
+    """R, its two slopes and its curvatures xx, xy and yy, where margin = offset + first·x + second·y."""
+    n, terms, work, signs = len(offset), np.zeros(6), np.empty((4, ROWS)), np.ones(ROWS)
+    for start in range(0, n, ROWS):
+        margins, weights, slopes = work[0, : n - start], work[1], work[2]
+        held, u, v = offset[start:], first[start:], second[start:]
+        for i in range(len(margins)):
+            margins[i] = held[i] + u[i] * x + v[i] * y
+        total, gu, gv, uu, uv, vv = block_loss(margins, signs, weights, slopes, work[3], 1.0), 0.0, 0.0, 0.0, 0.0, 0.0
+        for i in range(len(margins)):
+            gu, gv = gu + slopes[i] * u[i], gv + slopes[i] * v[i]
+            uu, uv, vv = uu + weights[i] * u[i] ** 2, uv + weights[i] * u[i] * v[i], vv + weights[i] * v[i] ** 2
+        for k in range(6):
+            terms[k] += (total, gu, gv, uu, uv, vv)[k] / n
+    return terms
+
+
+@kernel
 def mean_losses(signs: Floats, scores: Floats) -> Floats:
     """R for each of a stack of scores."""
     n, means, work = len(signs), np.zeros(len(scores)), np.empty((4, ROWS))

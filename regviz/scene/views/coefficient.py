@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regviz.engine.contours import drawable_curve
 from regviz.engine.penalties import LASSO, RIDGE, Penalty
 from regviz.engine.problem import Slice
 from regviz.scene.memo import remembered
@@ -61,7 +62,7 @@ def build(state: State) -> Coefficient:
         for penalty, lam in lambdas.items()
     }
     xs = np.unique(np.append(SAMPLES * max(*np.abs(x_range), abs(fit.w[j]) / 2), list(minima.values())))
-    values = loss.grid(xs)
+    values = drawable_curve(loss, xs, y_range[1] - y_range[0])
     origin = np.zeros(1)
     at_zero, slope = float(loss.value(origin)), float(loss.gradient(origin)[0])
     curves = tuple(
