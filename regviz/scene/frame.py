@@ -33,19 +33,24 @@ class Frame:
     complete: bool
     studies: tuple[Study, ...]
     """The background work that its views still wait for."""
+    unfinished: frozenset[str]
+    """The views that wait for it."""
 
 
 def build_frame(scene: Scene, model: Model, quick: bool = False, progress: Progress = ignore_progress) -> Frame:
     """With `quick`, only the current fit is solved, and what needs a new path is left out."""
     state = State(scene, model, quick, progress)
-    parts = {}
+    parts, unfinished = {}, set()
     for view in scene.visible_views:
+        asked = len(state.studies)
         try:
             parts[view] = import_module(f"regviz.scene.views.{view}").build(state)
         except InputError as error:
             parts[view] = Unavailable(str(error))
         except NotYet:
             continue
+        if len(state.studies) > asked:
+            unfinished.add(view)
     return Frame(
         scene=scene,
         model=model,
@@ -57,6 +62,7 @@ def build_frame(scene: Scene, model: Model, quick: bool = False, progress: Progr
         parts=parts,
         complete=len(parts) == len(scene.visible_views) and state.has_trace(state.penalty),
         studies=tuple(state.studies),
+        unfinished=frozenset(unfinished),
     )
 
 

@@ -1,14 +1,16 @@
 """The plots' part of the window: one to four panels, made when first asked for."""
 
+from collections.abc import Container
 from importlib import import_module
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QWidget
 
 from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import Frame
 from regviz.ui.drawing.panel import Panel
+from regviz.ui.session import YOUNG_STUDY
 from regviz.ui.theme import Theme
 
 
@@ -22,6 +24,9 @@ class Board(QWidget):
         self.theme = Theme()
         self.views: tuple[str, ...] = ()
         self._panels: dict[str, Panel] = {}
+        self._frame: Frame | None = None
+        self._patience = QTimer(self, interval=round(1000 * YOUNG_STUDY), singleShot=True)
+        self._patience.timeout.connect(lambda: self._frame and self._pass_on(self._frame.unfinished))
         self.halves = QSplitter(Qt.Orientation.Horizontal)
         self.columns = QSplitter(Qt.Orientation.Vertical), QSplitter(Qt.Orientation.Vertical)
         for splitter in (self.halves, *self.columns):
@@ -81,9 +86,25 @@ class Board(QWidget):
             column.setSizes([10_000] * column.count())
 
     def show_frame(self, frame: Frame) -> None:
+        before, self._frame = self._frame, frame
         self.show_views(frame.scene.views)
+        if frame.studies and (before is None or frame.studies[:1] != before.studies[:1]):
+            self._patience.start()
+        if before is not None and before.scene is frame.scene and before.complete and before.studies:
+            self._pass_on(before.unfinished | frame.unfinished)  # Only a study has news.
+        else:
+            self._pass_on(self.views)
+
+    def _pass_on(self, views: Container[str]) -> None:
+        frame = self._frame
+        assert frame is not None
         for view, panel in zip(self.views, self.panels, strict=True):
-            part = frame.parts.get(view)
+            if view not in views:
+                continue
+            finished = panel.frame and panel.frame.model is frame.model and view not in panel.frame.unfinished
+            # A finished picture stays up while a new study is young, or a drag of p would make it flicker.
+            held = finished and view in frame.unfinished and self._patience.isActive()
+            part = None if held else frame.parts.get(view)
             panel.show_frame(frame, part, "catching up…" if part is None else "")
 
     def set_theme(self, theme: Theme) -> None:

@@ -26,6 +26,8 @@ SLOW_PATH = 0.025
 """Seconds. Where a path takes longer, the fit is shown without waiting for it."""
 SLOW_FIT = 0.5
 """Seconds. A fit that takes longer is dropped once another penalty is wanted."""
+YOUNG_STUDY = 0.3
+"""Seconds. Only a study that takes longer is shown half done."""
 
 Arrived = Callable[[Scene], None]
 """Called with the Scene that has just been left, once the new one is in place."""
@@ -270,10 +272,15 @@ class Session(QObject):
         self.frame_ready.emit(frame)
 
     def _run_study(self, study: Study, ticket: Ticket) -> None:
+        def published() -> None:
+            if study.latest()[1] or time.perf_counter() - started > YOUNG_STUDY:
+                ticket.post(self._solve)
+
+        started = time.perf_counter()
         if study.latest()[1]:  # It finished after the Frame that asked for it was made.
-            ticket.post(self._solve)
+            published()
         else:
-            study.run(ticket.progress, lambda: ticket.post(self._solve))
+            study.run(ticket.progress, published)
 
 
 def _same_table(one: Scene, other: Scene) -> bool:
