@@ -3,7 +3,15 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats
-from regviz.engine.kernels.cholesky import SINGULAR, add_rows, backward, extend_factor, forward, shrink_factor
+from regviz.engine.kernels.cholesky import (
+    SINGULAR,
+    add_rows,
+    backward,
+    begin_rows,
+    extend_factor,
+    forward,
+    shrink_factor,
+)
 from regviz.engine.kernels.compiling import kernel
 
 
@@ -16,15 +24,19 @@ def lasso_knots(G: Floats, c: Floats, stop: float, scale: float, lambdas: Floats
     """
     d = len(c)
     L, order = np.empty((d, d)), np.empty(d, np.intp)
-    work = np.zeros((9, d))
+    work = np.zeros((11, d))
     u, v, q, rate, signs, place, barred = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
-    half_u, half_v, known = work[7], work[8], 0
+    half_u, half_v, all_u, all_v, known = work[7], work[8], work[9], work[10], 0
     m, count, mu, noise, pivot = 0, 1, lambdas[0] / 2, 1e-14 * scale, 1.0
     for j in range(d):
         if w[0, j] != 0.0:
-            extend_factor(L, order, 0, m, G, j, 0.0)
-            signs[j] = 1.0 if w[0, j] > 0 else -1.0
+            order[m], signs[j] = j, 1.0 if w[0, j] > 0 else -1.0
             m += 1
+    for i in range(m):
+        together = i - i % 4 + 4 <= m
+        if together and i % 4 == 0:
+            begin_rows(L, order, i, G, order[i:])
+        extend_factor(L, order, (i - i % 4) * together, i, G, order[i], 0.0)
     for _ in range(20 * (d + len(lambdas))):
         for i in range(known, m):
             half_u[i], half_v[i], place[order[i]] = c[order[i]], signs[order[i]], i
@@ -38,8 +50,18 @@ def lasso_knots(G: Floats, c: Floats, stop: float, scale: float, lambdas: Floats
         backward(L, m, v)
         for j in range(d):
             q[j], rate[j] = -c[j], 0.0
-        add_rows(G, order, m, u, q)
-        add_rows(G, order, m, v, rate)
+        if 3 * m < d:
+            add_rows(G, order, m, u, q)
+            add_rows(G, order, m, v, rate)
+        else:  # Only the zeros need these, and by now theirs is the smaller part of G to read.
+            for j in range(d):
+                all_u[j], all_v[j] = (u[int(place[j])], v[int(place[j])]) if signs[j] != 0.0 else (0.0, 0.0)
+            for j in range(d):
+                if signs[j] == 0.0:
+                    along_u, along_v = 0.0, 0.0
+                    for k in range(d):
+                        along_u, along_v = along_u + G[j, k] * all_u[k], along_v + G[j, k] * all_v[k]
+                    q[j], rate[j] = along_u - c[j], along_v
         for j in range(d):
             q[j] = -q[j]
         event, at = -1, stop / 2
