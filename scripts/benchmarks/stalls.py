@@ -45,6 +45,7 @@ TABLES: dict[str, Callable[[], pl.DataFrame]] = {
     "1,000,000 × 100": partial(table_of, 1_000_000, 100),
     "200 × 10,000": partial(table_of, 200, 10_000),
     "500 × 50,000": partial(table_of, 500, 50_000),
+    "2,000 × 2,000": partial(table_of, 2_000, 2_000),
     "50,000 × 30, two classes": partial(table_of, 50_000, 30, two_class=True),
     "1,350,000 × 9, with text": partial(with_text, 1_350_000),
     "1,350,000 × 8, with money": partial(with_money, 1_350_000),

@@ -13,6 +13,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 
 from benchmarks.dragging import big_window, frame_times, table_of
 from regviz.engine.warmup import warm_up
+from regviz.scene.catalog import VIEWS
 from regviz.scene.frame import Frame
 from regviz.scene.starts import STARTS
 
@@ -76,6 +77,21 @@ def two_class_drags() -> None:
         times = frame_times(window, window.controls.lambda_slider, *LAMBDA_DRAG, 60)
         print(f"| {rows:,} × 19 | {1e3 * np.median(times):.1f} |", flush=True)
         window.close()
+
+
+def studied_drags() -> None:
+    """Each new p sets off cross-validation or resampling in the background."""
+    print("\n| Hitters, showing | Median frame of a p drag, ms |\n|---|--:|")
+    window = big_window()
+    window.opener.open_data(STARTS["Hitters"]())
+    window.wait_idle()
+    start = window.session.scene
+    for view in ("validation", "stability", "coefficients", "choosing"):
+        window.session.replace(start.but(side=view) if VIEWS[view].side else start.showing(view))
+        window.wait_idle()
+        times = frame_times(window, window.controls.p_slider, *P_DRAG, 120)
+        print(f"| {VIEWS[view].title} | {1e3 * np.median(times):.1f} |", flush=True)
+    window.close()
 
 
 def launch(cache: str) -> tuple[float, float]:
@@ -142,3 +158,4 @@ def run(quick: bool = False) -> None:
         subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[1], env=environment, check=True)
     drags(40 if quick else 240)
     two_class_drags()
+    studied_drags()
