@@ -165,9 +165,8 @@ class LogisticProblem(RowProblem):
     def restrict(self, features: Indices) -> "LogisticProblem":
         if np.array_equal(features, np.arange(self.n_features)):
             return self
-        return LogisticProblem(
-            self.scaling.among(features), take_columns(self.Z, features), self.y, self.spread[features]
-        )
+        Z = self.Z.T[features].T  # Column by column, so that `columns` needn't be a second copy.
+        return LogisticProblem(self.scaling.among(features), Z, self.y, self.spread[features])
 
     def slice(self, w: Floats, b: float, features: Sequence[int]) -> Slice:
         chosen, held = list(features), np.array(w, dtype=float)
