@@ -35,12 +35,15 @@ def settle_lasso_ties(problem: RowProblem, fits: Fits, progress: Progress) -> No
         scores, tied = problem.scores(some.w, some.b), some.w != 0
         near = check(problem, LASSO, some.lambdas * (1 - 1e-3), scores, np.empty(0, dtype=np.intp))
         tied[:, near.suspects] |= near.urgencies > 1
+        # Together these fits seldom use as many features as there are rows, and then one SVD serves them all.
+        used = np.flatnonzero(tied.any(axis=0)) if problem.wide else np.arange(problem.n_features)
+        few = problem.restrict(used)
         for k in _dependent(problem, tied, np.arange(len(some))) if problem.wide else range(len(some)):
             progress(1.0)
             features = np.flatnonzero(tied[k])
             w = some.w[k, features]
             signs = np.sign(np.where(w == 0, problem.residuals(scores[k]) @ problem.Z[:, features], w))
-            ways = idle_directions(problem, features) * signs
+            ways = idle_directions(few, used.searchsorted(features)) * signs
             some.w[k, features] = signs * _simplex(np.abs(w), ways, np.sqrt(features + np.pi)) + 0.0
 
 
