@@ -232,3 +232,12 @@ def test_shortened_names_stay_distinct(window, names, width):
     labels = [elided(window.theme, name, width, among=names) for name in names]
     assert len(set(labels)) == len(names)
     assert all(label[0] == names[0][0] and text_width(window.theme, label) <= width + 1 for label in labels)
+
+
+@pytest.mark.parametrize("name", ["Hits", "AtBat"])
+def test_the_coefficients_key_keeps_to_the_side_away_from_the_minimum(window, name):
+    choose(window, "Hitters")
+    frame, panel = change(window, selected=name, lam=0.001), window.board.panel("coefficient")
+    panel.grab()
+    key = next(box for text, box in panel.texts if text.startswith("lasso"))
+    assert (key.center().x() < panel.plot.rect.center().x()) == (frame.solution.w[frame.selected] > 0)

@@ -42,7 +42,9 @@ class View(Panel):
             marks += [
                 Dots(curve.minimum, curve.role, SHAPES[curve.role], 6 if curve.current else 4.6) for curve in curves
             ]
-            marks.append(Key([self._entry(curve) for curve in reversed(curves)], "SW SE N"))
+            # The range leans to the side of the minimum, so the curves are higher on the other.
+            corners = "SW SE N" if sum(part.x_range) >= 0 else "SE SW N"
+            marks.append(Key([self._entry(curve) for curve in reversed(curves)], corners))
         marks += slope_labels
         marks.append(Label("R(x)", _along(part.loss, part), "loss", sides="SE SW", bold=True, gap=1))
         marks += [
