@@ -1,6 +1,7 @@
 """Starting Qt, and opening a window from Python."""
 
 import atexit
+import gc
 import os
 import sys
 from importlib.resources import files
@@ -93,5 +94,9 @@ def show(data: Any = None, target: str | None = None, block: bool = True) -> Mai
     if block:
         loop = QEventLoop()
         window.closing.connect(loop.quit)
-        loop.exec()
+        gc.freeze()  # A full collection of the caller's objects would stall a drag for a tenth of a second.
+        try:
+            loop.exec()
+        finally:
+            gc.unfreeze()
     return window

@@ -1,5 +1,6 @@
 """The longest that the event loop goes unanswered, on large data and in every lesson step."""
 
+import gc
 import tempfile
 import time
 from collections.abc import Callable
@@ -97,7 +98,8 @@ def every_view(window: MainWindow) -> float:
 def run(quick: bool = False) -> None:
     warm_up()
     window = big_window()
-    window.session.warm_up()  # As the app does.
+    gc.freeze()  # The app's launch does both of these.
+    window.session.warm_up()
     lam, p = window.controls.lambda_slider, window.controls.p_slider
     print("\nEach cell: seconds until the exact result, and the longest stall. A drag itself lasts 1 s.\n")
     print("| Data | Opening | λ drag | p drag, 1 to 1.5 | p drag, 1 to ½ | Any view |\n|---|--:|--:|--:|--:|--:|")

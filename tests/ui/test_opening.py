@@ -139,6 +139,23 @@ assert window.session.live.running
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
 
 
+def test_a_blocking_window_spares_the_callers_objects_a_collection_until_it_closes():
+    script = """
+import gc, regviz
+from PySide6.QtCore import QTimer
+from regviz.ui.app import application
+mine = [[]]
+def tell():
+    print(any(each is mine for each in gc.get_objects()))
+application()
+QTimer.singleShot(0, lambda: (tell(), application().closeAllWindows()))
+regviz.show()
+tell()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120, check=True)
+    assert done.stdout.split() == ["False", "True"]
+
+
 def test_importing_regviz_and_fitting_loads_no_qt():
     script = "import sys, regviz; regviz.fit_path([[1], [2], [4]], [1, 2, 3]); sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
