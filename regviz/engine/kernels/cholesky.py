@@ -74,6 +74,17 @@ def extend_factor(L: Floats, order: Indices, begun: int, m: int, G: Floats, j: i
 
 
 @kernel
+def extend_in_turn(L: Floats, order: Indices, start: int, m: int, stop: int, G: Floats, extra: float) -> float:
+    """`extend_factor` with order[m], as one of the rows from `start` to `stop`, which are begun four at a time."""
+    begun = m - (m - start) % 4
+    if begun + 4 > stop:
+        begun = 0
+    elif begun == m > 0:
+        begin_rows(L, order, m, G, order[m:])
+    return extend_factor(L, order, begun, m, G, order[m], extra)
+
+
+@kernel
 def shrink_factor(L: Floats, order: Indices, m: int, gone: int) -> None:
     """Remove row `gone`, and rotate the rest back into a triangle."""
     for i in range(gone, m - 1):

@@ -7,8 +7,8 @@ from regviz.engine.kernels.cholesky import (
     SINGULAR,
     add_rows,
     backward,
-    begin_rows,
     extend_factor,
+    extend_in_turn,
     forward,
     shrink_factor,
 )
@@ -33,10 +33,7 @@ def lasso_knots(G: Floats, c: Floats, stop: float, scale: float, lambdas: Floats
             order[m], signs[j] = j, 1.0 if w[0, j] > 0 else -1.0
             m += 1
     for i in range(m):
-        together = i - i % 4 + 4 <= m
-        if together and i % 4 == 0:
-            begin_rows(L, order, i, G, order[i:])
-        extend_factor(L, order, (i - i % 4) * together, i, G, order[i], 0.0)
+        extend_in_turn(L, order, 0, i, m, G, 0.0)
     for _ in range(20 * (d + len(lambdas))):
         for i in range(known, m):
             half_u[i], half_v[i], place[order[i]] = c[order[i]], signs[order[i]], i
@@ -53,7 +50,7 @@ def lasso_knots(G: Floats, c: Floats, stop: float, scale: float, lambdas: Floats
         if 3 * m < d:
             add_rows(G, order, m, u, q)
             add_rows(G, order, m, v, rate)
-        else:  # Only the zeros need these, and by now theirs is the smaller part of G to read.
+        else:  # Only the zeros need these, and one pass over their rows now reads less than two over the others.
             for j in range(d):
                 all_u[j], all_v[j] = (u[int(place[j])], v[int(place[j])]) if signs[j] != 0.0 else (0.0, 0.0)
             for j in range(d):

@@ -3,15 +3,7 @@
 import numpy as np
 
 from regviz.engine.arrays import Floats, Indices
-from regviz.engine.kernels.cholesky import (
-    SINGULAR,
-    add_rows,
-    backward,
-    begin_rows,
-    extend_factor,
-    forward,
-    shrink_factor,
-)
+from regviz.engine.kernels.cholesky import SINGULAR, add_rows, backward, extend_in_turn, forward, shrink_factor
 from regviz.engine.kernels.compiling import kernel
 from regviz.engine.kernels.coordinate import pen, prox
 
@@ -47,19 +39,14 @@ def newton_step(
         else:
             held[order[i]] = 2.0
     for attempt in range(2):
-        convex, size, begun, ahead = True, m, 0, 0
+        convex, start, size = True, m, m
         for j in range(d):
             if held[j] == 1.0 or (attempt == 1 and held[j] == 2.0):
                 order[size], size = j, size + 1
         while convex and m < size:
-            if m >= ahead:
-                begun = m if m + 4 <= size else 0
-                if begun:
-                    begin_rows(L, order, m, G, order[m:])
-                    ahead = m + 4
             j = order[m]
             extra = bend[j] if attempt == 0 else 0.0
-            pivot = extend_factor(L, order, begun, m, G, j, extra)
+            pivot = extend_in_turn(L, order, start, m, size, G, extra)
             # At p = 0 no corner stops a step along a valley, so a feature that the others can replace must leave.
             if power == 0.0 and abs(pivot) < REPLACEABLE and (w[j] * L[m, m]) ** 2 < lam:
                 for k in range(d):
