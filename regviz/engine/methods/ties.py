@@ -35,10 +35,13 @@ def settle_lasso_ties(problem: RowProblem, fits: Fits, progress: Progress) -> No
         scores, tied = problem.scores(some.w, some.b), some.w != 0
         near = check(problem, LASSO, some.lambdas * (1 - 1e-3), scores, np.empty(0, dtype=np.intp))
         tied[:, near.suspects] |= near.urgencies > 1
+        rows = _dependent(problem, tied, np.arange(len(some))) if problem.wide else range(len(some))
+        if not rows:
+            continue
         # Together these fits seldom use as many features as there are rows, and then one SVD serves them all.
         used = np.flatnonzero(tied.any(axis=0)) if problem.wide else np.arange(problem.n_features)
         few = problem.restrict(used)
-        for k in _dependent(problem, tied, np.arange(len(some))) if problem.wide else range(len(some)):
+        for k in rows:
             progress(1.0)
             features = np.flatnonzero(tied[k])
             w = some.w[k, features]
