@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from regviz.engine.kernels.log_loss import row_losses
 from regviz.engine.kernels.tall import subtract_from_rows
+from regviz.engine.logistic import maximum_likelihood
 from regviz.engine.penalties import LASSO, Penalty
 from regviz.engine.problem import prepare
 from regviz.engine.solver import Solver
@@ -26,7 +26,7 @@ def warm_up(progress: Progress = ignore_progress) -> None:
         lambda: Solver(prepare(np.tile(X, 20), y), LASSO).at(0.1),
         lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).grid([0.0], [0.0]),
         lambda: logistic.slice(np.zeros(2), 0.0, (0, 1)).value([0.0, 0.0]),
-        lambda: row_losses(y, *np.empty((2, len(y)))),
+        lambda: maximum_likelihood(np.asfortranarray(X), y, np.zeros(2)),
     ]
     for done, step in enumerate(steps):
         progress(done / len(steps))

@@ -66,6 +66,7 @@ def test_warming_up_leaves_nothing_to_compile():
     warm_up()
     entries = [lasso.lasso_knots, coordinate.prox_each, quadratic.quadratic_fits, logistic.logistic_fits]
     entries += [grid.log_loss_grid, log_loss.row_losses, subsets.search_subsets, wide.add_product]
+    entries += [log_loss.logistic_hessian]
     entries += [pair.off_axis_minima, log_loss.mean_losses, log_loss.slice_terms, tall.subtract_from_rows]
     assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
     for kind, loss in [("tall", "squared"), ("wide", "squared"), ("tall", "logistic"), ("wide", "logistic")]:
